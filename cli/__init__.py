@@ -1,0 +1,1 @@
+"""The `papersearch` command and the local node."""

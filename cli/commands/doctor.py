@@ -1,0 +1,65 @@
+from collections.abc import Callable
+
+import click
+
+from cli.workspace import Workspace, workspace
+from indexer.layout import current_layout
+from papersearch.errors import PapersearchError
+from papersearch.search.searcher import Searcher
+from papersearch.store import papers
+
+
+@click.command()
+def doctor() -> None:
+    """Check the store, the engine and the index, and say how to mend what is wrong."""
+    checks: dict[str, Callable[[Workspace], str]] = {
+        "store": _store,
+        "engine": _engine,
+        "index": _index,
+    }
+    healthy = True
+    with workspace() as here:
+        for name, check in checks.items():
+            try:
+                mark, finding = click.style("ok  ", fg="green"), check(here)
+            except PapersearchError as error:
+                mark, finding, healthy = click.style("FAIL", fg="red"), str(error), False
+            here.terminal.clear()
+            click.echo(f"{mark} {name:<7} {finding}")
+    if not healthy:
+        raise click.exceptions.Exit(1)
+
+
+def _store(here: Workspace) -> str:
+    with here.store.reading() as connection:
+        return f"{papers.count(connection):,} papers in {here.store.address}"
+
+
+def _engine(here: Workspace) -> str:
+    with here.cluster.reading() as client:
+        version, status = client.info()["version"], client.cluster.health()["status"]
+    product = "OpenSearch" if version.get("distribution") == "opensearch" else "Elasticsearch"
+    finding = f"{product} {version['number']} at {here.cluster.address} is {status}"
+    if status == "red":
+        raise PapersearchError(f"{finding}: some of its data is on no running node.")
+    return finding
+
+
+def _index(here: Workspace) -> str:
+    live = here.index.live()
+    store_id, _ = here.store.position()
+    remedy = "`papersearch reindex` builds it from the store."
+    if live is None:
+        raise PapersearchError(f"There is no index {here.cluster.alias!r}. {remedy}")
+    if live.stamp is None or live.stamp.store != store_id:
+        raise PapersearchError(f"{live.name} was not built from this store. {remedy}")
+    if live.stamp.layout != current_layout():
+        raise PapersearchError(f"{live.name} has the mapping of another release. {remedy}")
+    if waiting := len(papers.changed_ids(here.store, after=live.stamp.revision)):
+        raise PapersearchError(f"{waiting:,} papers await indexing. {remedy}")
+    indexed = Searcher(here.cluster, here.store).count()
+    with here.store.reading() as connection:
+        stored = papers.count(connection)
+    if indexed != stored:
+        raise PapersearchError(f"{live.name} has {indexed:,} of {stored:,} papers. {remedy}")
+    return f"{indexed:,} papers in {live.name}"

@@ -1,0 +1,66 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from cli.files import FILES, sources
+from cli.terminal import print_json
+from cli.workspace import Workspace, workspace
+from indexer.importing import run_import
+from indexer.readers.entries import MAX_LABEL, read_year
+from indexer.reading import Reading
+from papersearch.errors import EngineUnavailable
+from papersearch.store.imports import Counts
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILES)
+@click.option("--venue", help="The venue of records that name none.")
+@click.option("--year", type=int, help="The year of records that name none.")
+@click.option("--strict", is_flag=True, help="Store nothing if any record cannot be read.")
+@click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
+def index(
+    files: tuple[Path, ...], venue: str | None, year: int | None, strict: bool, as_json: bool
+) -> None:
+    """Import the papers in the files. They are searchable when this returns."""
+    if year is not None and read_year(year) != year:
+        raise click.BadParameter(f"{year} is not a possible year.", param_hint="--year")
+    if len(venue or "") > MAX_LABEL:
+        raise click.BadParameter(f"it is over {MAX_LABEL} characters.", param_hint="--venue")
+    with workspace() as here:
+        venue = " ".join(click.format_filename(venue or "").split()) or None
+        reading = Reading(sources(files), here.terminal.note, venue, year)
+        if strict:
+            reading.check(here.terminal)
+        counts = run_import(here.store, reading, here.terminal)
+        if counts != Counts(skipped=counts.skipped):
+            _index_stored(here)
+    if as_json:
+        print_json(asdict(counts))
+    else:
+        click.echo(summary(counts))
+    if reading.failed_files:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+def reindex() -> None:
+    """Build a new index from the store and swap it in. Searches go on meanwhile."""
+    with workspace() as here:
+        here.start_engine()
+        count = here.index.rebuild()
+    click.echo(f"Indexed {count:,} papers.")
+
+
+def summary(counts: Counts) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in asdict(counts).items())
+
+
+def _index_stored(here: Workspace) -> None:
+    try:
+        here.start_engine()
+        here.index.sync()
+    except EngineUnavailable as error:
+        raise EngineUnavailable(
+            f"{error}\nThe papers are safe in the store; run the command again to index them."
+        ) from error

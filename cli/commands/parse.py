@@ -1,0 +1,26 @@
+import sys
+from functools import partial
+from pathlib import Path
+
+import click
+import orjson
+
+from cli.files import FILES, sources
+from indexer.reading import Reading
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILES)
+@click.option("--strict", is_flag=True, help="Print nothing if any record cannot be read.")
+def parse(files: tuple[Path, ...], strict: bool) -> None:
+    """Print the papers in the files, one JSON object a line. Needs no engine; stores nothing."""
+    reading = Reading(sources(files), report=partial(click.echo, err=True))
+    if strict:
+        reading.check()
+    output = sys.stdout.buffer
+    for sighting in reading:
+        record = sighting.record
+        paper = {"id": None, "heading": record.make_heading(), **record.to_json()}
+        output.write(orjson.dumps(paper, option=orjson.OPT_APPEND_NEWLINE))
+    if reading.failed_files:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,73 @@
+import click
+
+from cli.terminal import print_json, printable
+from cli.workspace import workspace
+from papersearch.errors import BadParameter, IndexMissing
+from papersearch.search.facets import FACETS
+from papersearch.search.parameters import SORTS, Search
+from papersearch.search.results import Hit, Results
+from papersearch.search.searcher import Searcher
+
+FILTER_OPTIONS = [
+    click.Option([f"--{name}"], multiple=True, help=f"Only this {name}. May be repeated.")
+    for name in FACETS
+]
+
+
+# Unknown options are let through as words, so that `-word` needs no quoting.
+@click.command(
+    params=[*FILTER_OPTIONS],
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+)
+@click.argument("query", nargs=-1)
+@click.option("--sort", type=click.Choice(list(SORTS)), multiple=True)
+@click.option("--page", multiple=True, help="Starts at 1.")
+@click.option("--size", multiple=True, help="Papers to a page: 20, or up to 100.")
+@click.option("--json", "as_json", is_flag=True, help="Print what /api/search returns.")
+def search(query: tuple[str, ...], as_json: bool, **options: tuple[str, ...]) -> None:
+    """Search the papers. With no QUERY, list them."""
+    wanted = checked_search(query, options)
+    with workspace() as here:
+        here.start_engine()
+        searcher = Searcher(here.cluster, here.store)
+        try:
+            results = searcher.search(wanted)
+        except IndexMissing:
+            here.index.sync()
+            results = searcher.search(wanted)
+    if as_json:
+        print_json(results.to_json())
+    else:
+        _print(results, wanted)
+
+
+def checked_search(query: tuple[str, ...], options: dict[str, tuple[str, ...]]) -> Search:
+    for word in query:
+        if word.startswith("--") and word[2:3].isalpha():
+            raise click.NoSuchOption(word)
+    pairs = [(name, value) for name, values in options.items() for value in values]
+    try:
+        return Search.from_pairs([("q", " ".join(query)), *pairs])
+    except BadParameter as error:
+        raise click.UsageError(str(error)) from error
+
+
+def _print(results: Results, wanted: Search) -> None:
+    for number, hit in enumerate(results.hits, wanted.offset + 1):
+        click.echo(f"{number:>3}. {_lines(hit)}\n")
+    click.echo(f"{results.total:,} {'paper' if results.total == 1 else 'papers'}")
+    if results.cut_lists:
+        click.echo(f"{results.cut_lists:,} more have cut author lists that could hide that author.")
+
+
+def _lines(hit: Hit) -> str:
+    paper, record = hit.paper, hit.paper.record
+    heading = click.style(printable(paper.heading), bold=True)
+    authors = ", ".join(record.authors) + (" [list cut]" if record.authors_truncated else "")
+    facts = [record.area_path or record.area, *map(str, paper.appearances), paper.id]
+    lines = [
+        heading if record.title else f"{heading} [no title; from the abstract]",
+        printable(authors),
+        click.style(printable(" | ".join(filter(None, facts))), dim=True),
+    ]
+    return "\n     ".join(filter(None, lines))

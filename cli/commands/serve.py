@@ -1,0 +1,78 @@
+import socket
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import click
+
+from cli import server
+from cli.commands.index import summary
+from cli.files import FILES, sources
+from cli.workspace import Workspace, workspace
+from indexer.importing import run_import
+from indexer.reading import Reading
+from indexer.worker import work_forever
+from papersearch.errors import PapersearchError
+
+_LISTENING = [
+    click.Option(["--host"], default="127.0.0.1", show_default=True),
+    click.Option(["--port"], type=click.IntRange(0, 65535), default=8000, show_default=True),
+    click.Option(["--workers"], type=click.IntRange(1), help="Web processes: 2 to 4, by cores."),
+]
+
+
+@click.command(params=[*_LISTENING])
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=FILES)
+def up(files: tuple[Path, ...], host: str, port: int, workers: int | None) -> None:
+    """Start what is needed, index the files, and serve. Ctrl-C stops all that it started."""
+    with suppress(KeyboardInterrupt), workspace() as here, ExitStack() as running:
+        reading = Reading(sources(files), here.terminal.note)
+        listener = running.enter_context(server.listen(host, port))
+        if files:
+            counts = run_import(here.store, reading, here.terminal)
+            if reading.failed_files:
+                raise PapersearchError("Not serving, because a file could not be read.")
+            here.terminal.note(summary(counts))
+        _run_node(here, running)
+        here.index.sync()
+        _serve(here, running, listener, workers, with_worker=True)
+
+
+@click.command(params=[*_LISTENING])
+@click.option("--no-worker", is_flag=True, help="Leave the index to a `papersearch worker`.")
+def serve(host: str, port: int, workers: int | None, no_worker: bool) -> None:
+    """Serve the site with gunicorn, in the foreground."""
+    with suppress(KeyboardInterrupt), workspace() as here, ExitStack() as running:
+        listener = running.enter_context(server.listen(host, port))
+        here.store.position()  # A store that cannot be opened is reported now.
+        _run_node(here, running)
+        _serve(here, running, listener, workers, with_worker=not no_worker)
+
+
+@click.command()
+def worker() -> None:
+    """Keep the index in step with the store until stopped. `serve` runs one by itself."""
+    with suppress(KeyboardInterrupt), workspace() as here:
+        work_forever(here.cluster, here.store, here.terminal.note)
+
+
+def _run_node(here: Workspace, running: ExitStack) -> None:
+    if here.settings.uses_local_node and here.node.start()[1]:
+        running.callback(here.node.stop)
+
+
+def _serve(
+    here: Workspace,
+    running: ExitStack,
+    listener: socket.socket,
+    workers: int | None,
+    *,
+    with_worker: bool,
+) -> None:
+    here.terminal.step("Starting the web server")
+    if with_worker:
+        running.enter_context(server.child("cli", "worker"))
+    process = running.enter_context(server.gunicorn(listener, workers))
+    here.terminal.clear()
+    click.echo(f"papersearch is at {server.address_of(listener)}  (Ctrl-C stops it)")
+    if process.wait():
+        raise PapersearchError("The web server stopped; see above.")

@@ -1,0 +1,68 @@
+"""The `papersearch` command."""
+
+import importlib
+import io
+import signal
+import sys
+
+import click
+
+from papersearch.errors import PapersearchError
+
+# Name: (module in `cli.commands`, summary). Help is drawn from here, so it imports nothing.
+COMMANDS = {
+    "up": ("serve", "Start what is needed, index the files, and serve."),
+    "index": ("index", "Import papers from files."),
+    "parse": ("parse", "Print the papers in files as JSON Lines, storing nothing."),
+    "search": ("search", "Search the papers."),
+    "serve": ("serve", "Serve the site."),
+    "worker": ("serve", "Keep the index in step with the store."),
+    "node": ("node", "Start, stop or inspect the local search node."),
+    "reindex": ("index", "Build a new index from the store and swap it in."),
+    "doctor": ("doctor", "Check the whole set-up."),
+    "kibana": ("kibana", "Install the data view, saved search and dashboard in Kibana."),
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"cli.commands.{COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except PapersearchError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}.") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="papersearch")
+def papersearch() -> None:
+    """论文检索: a faceted, bilingual search over your group's papers."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # A polite kill, or a closed terminal, unwinds like Ctrl-C and stops what we started.
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(stop) is not signal.SIG_IGN:
+            signal.signal(stop, signal.default_int_handler)
+    papersearch(prog_name="papersearch")

@@ -1,0 +1,1 @@
+"""The local node: an OpenSearch server that stands in where there is no Elasticsearch."""

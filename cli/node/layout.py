@@ -1,0 +1,89 @@
+"""The local node's folders, its configuration, and the user that it runs as."""
+
+import hashlib
+import json
+import os
+import pwd
+import shutil
+import stat
+from pathlib import Path
+
+from cli.node.install import SERVER
+from papersearch.errors import PapersearchError
+from papersearch.settings import ROOT_HOME, Settings, is_root
+
+
+def node_user() -> pwd.struct_passwd | None:
+    """The user to drop to, since the server refuses to run as root."""
+    if not is_root():
+        return None
+    try:
+        return pwd.getpwnam("nobody")
+    except KeyError:
+        raise PapersearchError(
+            "The local node cannot run as root, and there is no user 'nobody' to run it as."
+        ) from None
+
+
+def prepare_folder(settings: Settings, prefix: Path, http_port: int) -> Path:
+    """Create the node's folder with a fresh configuration. The data in it is kept."""
+    user = node_user()
+    if user and not _open_to_others(prefix):
+        raise PapersearchError(
+            f"Under root the local node runs as 'nobody', who cannot reach {prefix}. Set "
+            "PAPERSEARCH_CACHE to a folder that other users can enter."
+        )
+    folder = _folder(settings)
+    config = folder / "config"
+    for name in ("config", "tmp"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+    shutil.copytree(prefix / SERVER / "config", config)
+    for name in ("data", "logs", "tmp"):
+        (folder / name).mkdir(exist_ok=True)
+
+    # The stock options log to a folder inside the install, which the node may not write to.
+    options = (config / "jvm.options").read_text().splitlines()
+    kept = [line for line in options if "logs/" not in line and "HeapDump" not in line]
+    (config / "jvm.options").write_text("\n".join(kept) + "\n")
+    (config / "opensearch.yml").write_text(json.dumps(_server_settings(folder, http_port)))
+    if user:
+        for path in (folder, *folder.iterdir(), *config.rglob("*")):
+            os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)
+    return folder
+
+
+def _folder(settings: Settings) -> Path:
+    folder = settings.home / "node"
+    if is_root() and not folder.exists() and not _open_to_others(settings.home):
+        # We never loosen the user's own folders. The index is disposable, so it can live apart.
+        apart = ROOT_HOME / "nodes" / hashlib.sha256(bytes(settings.home)).hexdigest()[:12]
+        umask = os.umask(0o022)
+        try:
+            apart.mkdir(parents=True, exist_ok=True)
+        finally:
+            os.umask(umask)
+        folder.unlink(missing_ok=True)
+        folder.symlink_to(apart)
+    folder.mkdir(exist_ok=True)
+    return folder.resolve()
+
+
+def _open_to_others(folder: Path) -> bool:
+    return all(path.stat().st_mode & stat.S_IXOTH for path in (folder, *folder.parents))
+
+
+def _server_settings(folder: Path, http_port: int) -> dict[str, str | int | bool]:
+    watermark = "cluster.routing.allocation.disk.watermark"
+    return {
+        "cluster.name": "papersearch",
+        "node.name": "local",
+        "discovery.type": "single-node",
+        "network.host": "127.0.0.1",
+        "http.port": http_port,
+        "path.data": str(folder / "data"),
+        "path.logs": str(folder / "logs"),
+        # The default percentages lock the index on a large disk that has gigabytes to spare.
+        f"{watermark}.low": "1gb",
+        f"{watermark}.high": "500mb",
+        f"{watermark}.flood_stage": "250mb",
+    }

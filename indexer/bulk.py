@@ -1,0 +1,80 @@
+"""Sends papers to one index in bulk."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import orjson
+from elasticsearch import ApiError
+
+from papersearch.cluster import Cluster, cause_of
+from papersearch.errors import EngineUnavailable
+from papersearch.search.document import to_document
+from papersearch.store.papers import PaperRow
+
+#: Seconds to wait before each retry of what the engine rejected with 429.
+BACKOFF = (0.25, 0.5, 1, 2, 4, 8)
+
+
+def push(cluster: Cluster, index: str, batches: Iterable[Sequence[PaperRow]]) -> Iterator[int]:
+    """Yield each batch's size once the engine has it. The next is prepared meanwhile."""
+    with ThreadPoolExecutor(max_workers=1) as sender:
+        sending: Future[int] | None = None
+        for batch in batches:
+            actions = [_action(row) for row in batch]
+            if sending:
+                yield sending.result()
+            sending = sender.submit(_send, cluster, index, actions)
+        if sending:
+            yield sending.result()
+
+
+def _action(row: PaperRow) -> bytes:
+    if row.paper is None:
+        return orjson.dumps({"delete": {"_id": row.id}}) + b"\n"
+    document = orjson.dumps(to_document(row.paper, row.position))
+    return b"%s\n%s\n" % (orjson.dumps({"index": {"_id": row.id}}), document)
+
+
+def _send(cluster: Cluster, index: str, actions: list[bytes]) -> int:
+    waiting = _rejected(cluster, index, actions)
+    for pause in BACKOFF:
+        if not waiting:
+            break
+        time.sleep(pause)
+        waiting = _rejected(cluster, index, waiting)
+    if waiting:
+        raise EngineUnavailable(
+            f"The search engine is overloaded: it answered 429 {len(BACKOFF) + 1} times."
+        )
+    return len(actions)
+
+
+def _rejected(cluster: Cluster, index: str, actions: list[bytes]) -> list[bytes]:
+    """Send `actions`, and return those worth sending again."""
+    with cluster.writing() as client:
+        try:
+            answer = client.bulk(
+                index=index,
+                operations=b"".join(actions),  # type: ignore[arg-type]
+                filter_path="errors,items.*.status,items.*.error",
+            )
+        except ApiError as error:
+            if error.status_code == 429:
+                return actions
+            raise
+    again = []
+    for action, item in zip(actions, answer["items"], strict=True):
+        (outcome,) = item.values()
+        if "error" not in outcome:
+            continue
+        kind, reason = cause_of(outcome["error"])
+        if kind == "cluster_block_exception":
+            raise EngineUnavailable(
+                f"The search engine blocks writes, as it does when its disk is full ({reason}). "
+                "Free some space or lift the block."
+            )
+        if outcome["status"] not in (429, 503):
+            raise EngineUnavailable(f"The search engine refused a paper: {reason}.")
+        again.append(action)
+    return again

@@ -1,0 +1,140 @@
+"""Keeps the index behind the alias in step with the store."""
+
+import re
+import secrets
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+
+from indexer import bulk
+from indexer.layout import Stamp, current_layout, index_body
+from papersearch.cluster import Cluster
+from papersearch.errors import EngineUnavailable, PapersearchError
+from papersearch.progress import SILENT, Progress
+from papersearch.store import Store, papers
+from papersearch.store.database import Busy
+
+BATCH = 500
+
+
+@dataclass(frozen=True)
+class LiveIndex:
+    """The index that the alias points to. It has no stamp if papersearch did not make it."""
+
+    name: str
+    stamp: Stamp | None
+
+
+class Index:
+    def __init__(self, cluster: Cluster, store: Store, progress: Progress = SILENT) -> None:
+        self.cluster = cluster
+        self.store = store
+        self.progress = progress
+        self.alias = cluster.alias
+
+    def live(self) -> LiveIndex | None:
+        with self.cluster.reading() as client:
+            answer = client.indices.get_mapping(index=self.alias, ignore_unavailable=True)
+        for name, about in answer.body.items():
+            try:
+                return LiveIndex(name, Stamp(**about["mappings"]["_meta"]))
+            except (KeyError, TypeError):
+                return LiveIndex(name, None)
+        return None
+
+    def sync(self) -> None:
+        """Make every stored paper searchable, building a new index if need be."""
+        with self._locked():
+            live = self._ours(self.live())
+            store_id, revision = self.store.position()
+            if live and live.stamp and live.stamp.store == store_id:
+                if live.stamp.layout == current_layout() and live.stamp.revision <= revision:
+                    self._catch_up(live.name, live.stamp)
+                    return
+                self.progress.note("The index is out of date, so a new one is being built.")
+            elif live and not self.cluster.settings.uses_local_node:
+                raise PapersearchError(
+                    f"The index {self.alias!r} holds the papers of another store. Give this one "
+                    "its own PAPERSEARCH_INDEX, or replace them with `papersearch reindex`."
+                )
+            self._rebuild(live)
+
+    def rebuild(self) -> int:
+        """Build a new index and swap it in. Searches use the old one until then."""
+        with self._locked():
+            return self._rebuild(self._ours(self.live()))
+
+    def _ours(self, live: LiveIndex | None) -> LiveIndex | None:
+        if live and not live.stamp:
+            raise PapersearchError(
+                f"The engine has an index {live.name!r} that papersearch did not make. "
+                "Set PAPERSEARCH_INDEX to another name."
+            )
+        return live
+
+    def _locked(self) -> ExitStack:
+        held = ExitStack()
+        try:
+            held.enter_context(self.store.lock("index", wait=False))
+        except Busy:
+            self.progress.step("Waiting for another process to finish indexing")
+            held.enter_context(self.store.lock("index"))
+        return held
+
+    def _catch_up(self, name: str, stamp: Stamp) -> Stamp:
+        _, revision = self.store.position()
+        if revision == stamp.revision:
+            return stamp
+        ids = papers.changed_ids(self.store, after=stamp.revision)
+        done = 0
+        for count in bulk.push(self.cluster, name, papers.in_batches(self.store, ids, BATCH)):
+            done += count
+            self.progress.step("Indexing", done, len(ids))
+        stamp = replace(stamp, revision=revision)
+        with self.cluster.writing() as client:
+            client.indices.refresh(index=name)
+            client.indices.put_mapping(index=name, meta=asdict(stamp))
+        return stamp
+
+    def _rebuild(self, old: LiveIndex | None) -> int:
+        name = f"{self.alias}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+        stamp = Stamp(self.store.position()[0], current_layout(), revision=0)
+        self._delete_spares()
+        try:
+            with self.cluster.writing() as client:
+                client.indices.create(index=name, **index_body(stamp))
+            count = self._fill(name, stamp)
+            swap = [{"add": {"index": name, "alias": self.alias}}]
+            if old:
+                swap.append({"remove": {"index": old.name, "alias": self.alias}})
+            with self.cluster.writing() as client:
+                client.indices.update_aliases(actions=swap)
+        finally:
+            # Whichever index has no alias now is the spare: the old one, or the failed new one.
+            with suppress(EngineUnavailable):
+                self._delete_spares()
+        return count
+
+    def _fill(self, name: str, stamp: Stamp) -> int:
+        """Catch up, also with imports that run meanwhile, and check the count."""
+        while True:
+            stamp = self._catch_up(name, stamp)
+            with self.store.reading() as connection:
+                stored = papers.count(connection)
+            if self.store.position()[1] == stamp.revision:
+                break
+        with self.cluster.writing() as client:
+            indexed = client.count(index=name)["count"]
+        if indexed != stored:
+            raise EngineUnavailable(
+                f"The new index has {indexed:,} papers but the store has {stored:,}, so it was "
+                "not put to use. Run `papersearch reindex`."
+            )
+        return stored
+
+    def _delete_spares(self) -> None:
+        ours = re.compile(rf"{re.escape(self.alias)}-\d{{8}}-\d{{6}}-[0-9a-f]{{6}}")
+        with self.cluster.writing() as client:
+            for name, about in client.indices.get_alias(index=f"{self.alias}-*").body.items():
+                if ours.fullmatch(name) and not about["aliases"]:
+                    client.indices.delete(index=name, ignore_unavailable=True)

@@ -1,0 +1,42 @@
+"""What an index is made of, and what it remembers of where it came from."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from papersearch.search.document import VERSION
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """Kept in the index's `_meta`: it holds this store's papers up to this revision."""
+
+    store: str
+    layout: str
+    revision: int
+
+
+@cache
+def definition(name: str) -> dict[str, Any]:
+    return dict(json.loads(files("mappings").joinpath(f"{name}.json").read_bytes()))
+
+
+@cache
+def current_layout() -> str:
+    """Changes whenever the analyzers, the mapping or the documents do."""
+    parts = json.dumps([definition("analysis"), definition("fields"), VERSION], sort_keys=True)
+    return hashlib.sha256(parts.encode()).hexdigest()[:8]
+
+
+def index_body(stamp: Stamp) -> dict[str, Any]:
+    return {
+        "settings": {
+            "number_of_shards": 1,
+            "auto_expand_replicas": "0-1",
+            "analysis": definition("analysis"),
+        },
+        "mappings": definition("fields") | {"_meta": asdict(stamp)},
+    }

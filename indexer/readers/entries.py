@@ -1,0 +1,140 @@
+"""What readers yield, and the one place where raw values become a clean record."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from indexer.readers.source import UNDECODED, Source
+from papersearch.markup import plain
+from papersearch.names import clean_authors, split_authors
+from papersearch.paper import Record
+
+MAX_TEXT = 200_000
+MAX_LABEL = 500
+MAX_AUTHORS = 10_000
+FIRST_YEAR = 1450
+AREA_DOT = re.compile(r"\s*(?:[·•・･‧∙⋅●▪‣»›→]|->)\s*")
+_DOI = re.compile(r"10\.\d{4,9}/[^\s\"]+")
+_ARXIV = re.compile(
+    r"(?:arxiv\.org/(?:abs|pdf|html)/|arxiv[:.]\s*|^)"
+    r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?!\d)",
+    re.IGNORECASE,
+)
+_OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A record, and the line (or row, or item) where it starts."""
+
+    line: int
+    record: Record
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A record that cannot be read."""
+
+    line: int
+    cause: str
+
+
+@dataclass(frozen=True)
+class Reader:
+    name: str
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source], Iterator[Entry | Problem]]
+
+
+def make_entry(
+    line: int,
+    *,
+    title: str | None = None,
+    authors: str | Iterable[str] = (),
+    authors_truncated: bool = False,
+    abstract: str | None = None,
+    area: str | None = None,
+    subarea: str | None = None,
+    venue: str | None = None,
+    year: int | str | None = None,
+    url: str | None = None,
+    doi: str | None = None,
+    keywords: str | Iterable[str] = (),
+    decision: str | None = None,
+    arxiv_id: str | None = None,
+    openreview_id: str | None = None,
+    source_id: str | None = None,
+) -> Entry | Problem:
+    """Clean raw values. `authors` and `keywords` may each be one line or a list."""
+    title, abstract = _text(title and " ".join(title.split())), _text(abstract)
+    if len(title or "") + len(abstract or "") > MAX_TEXT:
+        return Problem(line, f"the title and abstract are over {MAX_TEXT:,} characters")
+    if not any(text and plain(text) for text in (title, abstract)):
+        return Problem(line, "the record has neither a title nor an abstract")
+    names, cut = split_authors(authors) if isinstance(authors, str) else clean_authors(authors)
+    if len(names) > MAX_AUTHORS:
+        return Problem(line, f"the record has over {MAX_AUTHORS:,} authors")
+    area, subarea, venue, decision = map(_label, (*_area(area, subarea), venue, decision))
+    if any(len(label or "") > MAX_LABEL for label in (area, subarea, venue, *names)):
+        return Problem(line, f"an author, area or venue is over {MAX_LABEL} characters long")
+    url = _text(url)
+    doi = _doi(doi) or _doi(url if url and "doi.org/" in url else None)
+    words = re.split(r"[;；,，、]", keywords) if isinstance(keywords, str) else keywords
+    record = Record(
+        title=title if title and plain(title) else None,
+        authors=names,
+        authors_truncated=authors_truncated or cut,
+        abstract=abstract,
+        area=area,
+        subarea=subarea,
+        venue=venue,
+        year=read_year(year),
+        url=url,
+        doi=doi,
+        keywords=tuple(dict.fromkeys(filter(None, map(_label, words)))),
+        decision=decision,
+        arxiv_id=_first_match(_ARXIV, arxiv_id, url, doi),
+        openreview_id=_text(openreview_id) or _first_match(_OPENREVIEW, url),
+        source_id=_text(source_id),
+    )
+    texts = (title, abstract, area, subarea, venue, url, doi, decision, record.source_id)
+    whole = "".join((*filter(None, texts), *names, *record.keywords, record.openreview_id or ""))
+    if not whole.isascii() and UNDECODED.search(whole):
+        return Problem(line, "some bytes do not fit the file's encoding; save it again as UTF-8")
+    return Entry(line, record)
+
+
+def read_year(value: int | str | None) -> int | None:
+    """The year in a number or a date. An impossible year is no year."""
+    found = re.search(r"(?<!\d)(\d{4})(?:[01]\d[0-3]\d)?(?!\d)", str(value or ""))
+    year = int(found[1]) if found else 0
+    return year if FIRST_YEAR <= year <= datetime.now(UTC).year + 10 else None
+
+
+def _text(value: str | None) -> str | None:
+    return (value or "").replace("\0", "").strip() or None
+
+
+def _label(value: str | None) -> str | None:
+    return plain(value) or None if value else None
+
+
+def _area(area: str | None, subarea: str | None) -> tuple[str | None, str | None]:
+    """Either value may be a whole path, such as "Theory · Bandits" or "Theory->Bandits"."""
+    parts = [
+        part for value in (area, subarea) for part in AREA_DOT.split(value or "") if part.strip()
+    ]
+    if len(parts) > 2 and parts[0] == parts[1]:
+        del parts[0]
+    return (parts[0] if parts else None), " · ".join(parts[1:]) or None
+
+
+def _doi(value: str | None) -> str | None:
+    found = _DOI.search(value.replace("\\_", "_").replace("%2F", "/")) if value else None
+    return found[0].rstrip(".,;") if found else None
+
+
+def _first_match(pattern: re.Pattern[str], *values: str | None) -> str | None:
+    matches = (pattern.search(value.strip()) for value in values if value)
+    return next((match[1] for match in matches if match), None)

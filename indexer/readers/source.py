@@ -1,0 +1,140 @@
+"""A file as readers see it: unpacked, decoded, and with any kind of line ending."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, cast
+
+from papersearch.errors import InputError
+from papersearch.folding import HAN
+
+MEGABYTE = 1 << 20
+MAX_LINE = 16 * MEGABYTE
+MAX_WHOLE_FILE = 512 * MEGABYTE
+_SAMPLE = MEGABYTE
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_LEGACY_ENCODINGS = ["gb18030", "big5", "cp1252", "cp1250", "cp1254", "mac_roman", "shift_jis"]
+# What `surrogateescape` leaves in place of bytes that do not fit the encoding.
+UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """`name` is what messages call the file."""
+
+    path: Path
+    name: str
+
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.path.open("rb") as file:
+                packed = file.peek(2)[:2] == b"\x1f\x8b"
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{self.name}: the gzip file is damaged or cut short.") from error
+        except OSError as error:
+            raise InputError(f"{self.name}: {error.strerror}.") from error
+
+    @cached_property
+    def first_bytes(self) -> bytes:
+        with self.binary() as file:
+            return file.read(_SAMPLE)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, by which a reader knows its format."""
+        text = self.first_bytes[: 64 * 1024].decode(self.encoding, errors="ignore")
+        return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "")
+
+    @cached_property
+    def encoding(self) -> str:
+        start = self.first_bytes
+        for bom, encoding in _BOMS:
+            if start.startswith(bom):
+                return encoding
+        if b"\0" in start.rstrip(b"\0"):
+            return self._wide_encoding(start)
+        with self.binary() as file:
+            # Plain ASCII tells nothing, so judge by the first stretch that is not.
+            while (sample := file.read(_SAMPLE) + file.readline(_SAMPLE)) and sample.isascii():
+                continue
+        return _narrow_encoding(sample)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines without their endings. Bytes that do not decode match `UNDECODED`."""
+        with self._text() as text:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
+                if len(line) == MAX_LINE:
+                    raise InputError(
+                        f"{self.name}, line {number}: the line is over {MAX_LINE // MEGABYTE} MB."
+                    )
+                yield number, line.rstrip("\n\0\x1a").replace("\ufeff", "")
+
+    def text(self) -> str:
+        """The whole text, for formats that cannot be streamed."""
+        with self._text() as file:
+            text = file.read(MAX_WHOLE_FILE + 1)
+        if len(text) > MAX_WHOLE_FILE:
+            raise InputError(
+                f"{self.name}: this format is read whole, and the file is over "
+                f"{MAX_WHOLE_FILE // MEGABYTE} MB. Split it, or convert it to JSON Lines."
+            )
+        return text.replace("\ufeff", "")
+
+    @contextmanager
+    def _text(self) -> Iterator[IO[str]]:
+        encoding = self.encoding
+        with self.binary() as file:
+            try:
+                yield io.TextIOWrapper(file, encoding, errors="surrogateescape")
+            except UnicodeError as error:
+                raise InputError(f"{self.name}: the file is not valid {encoding} text.") from error
+
+    def _wide_encoding(self, start: bytes) -> str:
+        """UTF-16 with no byte-order mark gives itself away by where its zero bytes fall."""
+        encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+        text = start.decode(encoding, errors="replace")[:-1]
+        if re.search("[\0-\x08\ufffd]", text) or not re.search(r"[ \n]", text):
+            raise InputError(f"{self.name}: this is not a text file, nor a format that we read.")
+        return encoding
+
+
+def _narrow_encoding(sample: bytes) -> str:
+    as_utf8 = sample.decode("utf-8", errors="replace")
+    damaged = as_utf8.count("\ufffd")
+    if damaged * 2 <= len(re.findall("[^\0-\x7f\ufffd]", as_utf8)):
+        return "utf-8"
+    if _reads_as_gb18030(sample):
+        return "gb18030"
+    if not re.search(rb"[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]", sample):
+        return "cp1252"
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(sample, cp_isolation=_LEGACY_ENCODINGS).best()
+    return best.encoding if best else "utf-8"
+
+
+def _reads_as_gb18030(sample: bytes) -> bool:
+    """Whether `sample` decodes to common characters. A guess by statistics fails on English
+    text with a few Chinese words, which is what our users have."""
+    try:
+        text = codecs.getincrementaldecoder("gb18030")().decode(sample)
+    except UnicodeDecodeError:
+        return False
+    characters = re.findall(f"[{HAN}\ue000-\uf8ff]", text)
+    rare = sum(not character.encode("gb2312", errors="ignore") for character in characters)
+    return rare <= len(characters) / 2

@@ -1,0 +1,63 @@
+"""Reads several files as one stream of records."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from indexer import readers
+from indexer.readers import Problem, Source
+from papersearch.errors import InputError
+from papersearch.paper import Record
+from papersearch.progress import SILENT, Progress
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A record, and where it was seen."""
+
+    record: Record
+    file: str
+    line: int
+
+
+@dataclass
+class Reading:
+    """The records of some files. What cannot be read is reported, counted and passed over."""
+
+    sources: Sequence[Source]
+    report: Callable[[str], None]
+    venue: str | None = None
+    year: int | None = None
+    skipped: int = field(default=0, init=False)
+    failed_files: int = field(default=0, init=False)
+
+    def __iter__(self) -> Iterator[Sighting]:
+        self.skipped = self.failed_files = 0
+        for source in self.sources:
+            try:
+                yield from self._of(source)
+            except InputError as error:
+                self.failed_files += 1
+                self.report(str(error))
+
+    def _of(self, source: Source) -> Iterator[Sighting]:
+        for item in readers.read(source):
+            if isinstance(item, Problem):
+                self.skipped += 1
+                self.report(f"{source.name}, line {item.line}: {item.cause}.")
+                continue
+            record = item.record
+            if self.venue or self.year:
+                record = replace(
+                    record, venue=record.venue or self.venue, year=record.year or self.year
+                )
+            yield Sighting(record, source.name, item.line)
+
+    def check(self, progress: Progress = SILENT) -> None:
+        """Read everything without storing it, and fail if anything cannot be read."""
+        for count, _ in enumerate(self):
+            if count % 1000 == 0:
+                progress.step("Checking", count)
+        if self.skipped or self.failed_files:
+            raise InputError(
+                "Nothing was stored, because --strict is on and not all could be read."
+            )

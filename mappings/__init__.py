@@ -1,0 +1,1 @@
+"""Data only: the analyzers, the field mappings and the Kibana objects."""

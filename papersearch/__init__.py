@@ -1,0 +1,1 @@
+"""What all parts agree on: papers, names, markup, settings, the store and search."""

@@ -1,0 +1,141 @@
+"""The connection to the engine, and the one place that turns its errors into ours."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from elastic_transport import ConnectionTimeout, TlsError, TransportError
+from elasticsearch import ApiError, Elasticsearch, UnsupportedProductError
+
+from papersearch.errors import EngineUnavailable, IndexMissing, PapersearchError
+from papersearch.opensearch import OpenSearchNode
+from papersearch.settings import Settings
+
+SEARCH_TIMEOUT = 10
+WRITE_TIMEOUT = 120
+
+# The transport logs a traceback for each failed attempt; we report the outcome ourselves.
+logging.getLogger("elastic_transport").setLevel(logging.ERROR)
+
+
+def node_state_file(settings: Settings) -> Path:
+    """Where a running local node leaves its address."""
+    return settings.home / "node.json"
+
+
+class Cluster:
+    """Connects at first use, so that it can be made while the engine is down."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.alias = settings.index
+        self._client: Elasticsearch | None = None
+        self._urls = settings.engine_urls
+
+    @contextmanager
+    def reading(self) -> Iterator[Elasticsearch]:
+        """Lend the client; whatever the engine raises in the block comes out as our error."""
+        try:
+            if self._client is None:
+                self._client = self._connect()
+            yield self._client
+        except ApiError as error:
+            raise self._refusal(error) from error
+        except TransportError as error:
+            # What answers next may be another engine, or the local node on another port.
+            self._client = None
+            raise EngineUnavailable(self._silence(error)) from error
+
+    @contextmanager
+    def writing(self) -> Iterator[Elasticsearch]:
+        with self.reading() as client:
+            yield client.options(request_timeout=WRITE_TIMEOUT)
+
+    @property
+    def address(self) -> str:
+        return ", ".join(re.sub(r"//.*@", "//", url) for url in self._urls)
+
+    def _connect(self) -> Elasticsearch:
+        self._urls = self.settings.engine_urls or (self._local_url(),)
+        client = self._new_client()
+        try:
+            client.info()
+        except ApiError as error:
+            # A least-privilege user may not ask who the server is; the header still tells.
+            if error.meta.headers.get("x-elastic-product") and error.status_code == 403:
+                return client
+            if not isinstance(error, UnsupportedProductError) and error.status_code != 406:
+                raise
+            client = self._new_client(node_class=OpenSearchNode)
+            about = client.info().body
+            version = about.get("version") if isinstance(about, dict) else None
+            if not isinstance(version, dict) or version.get("distribution") != "opensearch":
+                raise EngineUnavailable(
+                    f"The server at {self.address} is not Elasticsearch. Check ELASTICSEARCH_URL."
+                ) from error
+        return client
+
+    def _new_client(self, **options: Any) -> Elasticsearch:
+        settings = self.settings
+        if not settings.uses_local_node:
+            if settings.api_key:
+                options["api_key"] = settings.api_key
+            elif settings.username:
+                options["basic_auth"] = (settings.username, settings.password or "")
+            if settings.ca_certs:
+                options["ca_certs"] = settings.ca_certs
+        try:
+            return Elasticsearch(
+                list(self._urls),
+                request_timeout=SEARCH_TIMEOUT,
+                max_retries=len(self._urls),
+                retry_on_status=(502, 503, 504),
+                **options,
+            )
+        except ValueError as error:
+            raise PapersearchError(f"The ELASTICSEARCH_ settings do not fit: {error}") from error
+
+    def _local_url(self) -> str:
+        try:
+            return str(json.loads(node_state_file(self.settings).read_text())["url"])
+        except (OSError, ValueError, KeyError):
+            raise EngineUnavailable(
+                "The local node is not running. Start it with `papersearch node start`."
+            ) from None
+
+    def _silence(self, error: TransportError) -> str:
+        if isinstance(error, TlsError):
+            return f"TLS to {self.address} failed. Check the URL and ELASTICSEARCH_CA_CERTS."
+        if isinstance(error, ConnectionTimeout):
+            return f"The search engine at {self.address} did not answer in time."
+        remedy = (
+            "Start it with `papersearch node start`."
+            if self.settings.uses_local_node
+            else "Check that it is running, and check ELASTICSEARCH_URL."
+        )
+        return f"Cannot reach the search engine at {self.address}. {remedy}"
+
+    def _refusal(self, error: ApiError) -> PapersearchError:
+        kind, reason = cause_of(error.body.get("error") if isinstance(error.body, dict) else None)
+        if kind == "index_not_found_exception":
+            return IndexMissing(
+                f"The index {self.alias!r} does not exist yet. `papersearch reindex` builds it."
+            )
+        if error.status_code in (401, 403) and kind != "cluster_block_exception":
+            return EngineUnavailable(
+                f"The search engine at {self.address} refused access ({reason}). Check "
+                "ELASTICSEARCH_API_KEY, or ELASTICSEARCH_USERNAME and ELASTICSEARCH_PASSWORD."
+            )
+        return EngineUnavailable(f"The search engine answered {error.status_code}: {reason}")
+
+
+def cause_of(error: Any) -> tuple[str, str]:
+    """The type and reason of an engine error, which may be an object or a plain string."""
+    if not isinstance(error, dict):
+        return "", str(error or "no reason given")
+    cause = (error.get("root_cause") or [error])[0]
+    return cause.get("type", ""), cause.get("reason") or cause.get("type", "no reason given")

@@ -1,0 +1,43 @@
+"""Failures that a person can act on. The message names the cause and the remedy."""
+
+
+class PapersearchError(Exception):
+    """The command line prints the message without a traceback; the API sends it with `code`."""
+
+    code = "error"
+
+
+class InputError(PapersearchError):
+    """A file cannot be read."""
+
+    code = "bad_input"
+
+
+class BadParameter(PapersearchError):
+    code = "bad_parameter"
+
+
+class PageLimit(BadParameter):
+    code = "page_limit"
+
+
+class NotFound(PapersearchError):
+    code = "not_found"
+
+
+class Unavailable(PapersearchError):
+    """The same request may succeed later."""
+
+    code = "unavailable"
+
+
+class EngineUnavailable(Unavailable):
+    code = "engine_unavailable"
+
+
+class IndexMissing(EngineUnavailable):
+    code = "index_missing"
+
+
+class StoreUnavailable(Unavailable):
+    code = "store_unavailable"

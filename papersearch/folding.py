@@ -1,0 +1,30 @@
+"""Folds width, case and accents the way the index's analyzers do, and tells scripts apart."""
+
+import re
+import unicodedata
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+CJK = f"{HAN}\u3040-\u30ff\uac00-\ud7af"
+HAS_HAN = re.compile(f"[{HAN}]")
+HAS_CJK = re.compile(f"[{CJK}]")
+WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
+
+# Letters that Unicode does not decompose into a base and an accent.
+_LETTERS = str.maketrans(
+    {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "æ": "ae", "œ": "oe", "þ": "th"}
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("‘’ʼ", "'")
+    | dict.fromkeys(map(chr, range(0x300, 0x370)))
+)
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    bare = unicodedata.normalize("NFKD", text).casefold().translate(_LETTERS)
+    return unicodedata.normalize("NFC", bare)
+
+
+def folded_words(text: str) -> list[str]:
+    """The words of `text`, folded. Each CJK character counts as a word."""
+    return WORD.findall(fold(text))

@@ -1,0 +1,348 @@
+"""The markup parser. It never fails, and what it does not understand stays as text."""
+
+import html
+import html.entities
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from papersearch.markup import tex
+from papersearch.markup.tex import Style
+
+__all__ = ["Span", "Style", "parse", "plain"]
+
+
+class Span(NamedTuple):
+    """A run of text. A formula has its TeX in `formula` and a searchable reading in `text`."""
+
+    text: str
+    style: Style = Style.PLAIN
+    formula: str | None = None
+    link: str | None = None
+
+
+_MAX_DEPTH = 40
+_TAG_STYLES = (
+    dict.fromkeys(("b", "strong"), Style.BOLD)
+    | dict.fromkeys(("i", "em", "italic", "cite"), Style.ITALIC)
+    | dict.fromkeys(("code", "tt", "pre"), Style.CODE)
+    | dict.fromkeys(("sub", "inf"), Style.SUB)
+    | dict.fromkeys(("u", "ins"), Style.UNDERLINE)
+    | dict.fromkeys(("a", "span", "font", "small", "sc", "scp", "fixed-case", "url"), Style.PLAIN)
+    | {"sup": Style.SUP, "bold": Style.BOLD}
+)
+_BREAKS = "p|br|hr|div|li|ul|ol|blockquote|h[1-6]|details|summary|jats:(?:p|sec|title)"
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
+_URL = r"https?://(?:[^\s<>{}\\\"$`*\u3000-\u9fff\uff00-\uffef“”]|\\[_%&#~])+"
+_TOKEN = re.compile(
+    rf"""(?=[h<$\\*_`'\[{{}}~&^-])(?:
+      (?P<url>{_URL})
+    | <tex-math{_ATTRIBUTES}>(?P<tagged_math>.{{0,2000}}?)</tex-math>
+    | (?P<gap>(?i:</?(?:{_BREAKS}){_ATTRIBUTES}>))
+    | <(?:jats:)?(?P<tag>(?i:{"|".join(_TAG_STYLES)}))(?P<attributes>{_ATTRIBUTES})>
+    | \$\$(?P<display>[^$]{{1,2000}})\$\$
+    | \$(?P<dollars>(?:[^$\\]|\\.){{1,2000}})\$
+    | \\\((?P<parens>.{{1,2000}}?)\\\) | \\\[(?P<brackets>.{{1,2000}}?)\\\]
+    | \\begin\{{(?:equation|align|displaymath)\*?\}}(?P<block>.{{1,2000}}?)
+        \\end\{{(?:equation|align|displaymath)\*?\}}
+    | \\(?P<accent>[`'^~=."]|[uvHrdck](?![A-Za-z]))\s?
+        (?P<letter>\{{(?:\\[ij]|[A-Za-z])\}}|\\[ij]\b\s?|[A-Za-z])
+    | \\(?P<macro>[A-Za-z]+|.)
+    | \*\*(?P<bold>[^\s*](?:[^*]|\*(?!\*)){{0,600}}?\*?)\*\*(?!\*)
+    | \*\*\*(?P<both>[^\s*][^*]{{0,600}})\*\*\*
+    | (?<![\w*\\])(?P<mark>\*|__?)
+        (?P<italic>[^\s*_,.)=-](?:[^*_]{{0,300}}[^\s*_])?)(?P=mark)(?![\w*])
+    | \[(?P<label>[^\[\]]{{1,300}})\]\((?P<target>https?://[^\s()]+)\)
+    | (?P<quote>``|'') | `(?P<code>[^`'’]{{1,200}})`(?!`) | (?<!\w)(?P<single>`)(?=\w)
+    | (?P<dash>-{{2,3}})
+    | (?P<entity>&(?:amp;)*\#?\w{{1,10}};)
+    | (?P<sign>[{{~_^])
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_MARKUP = re.compile(r"[<$\\*_`{~&]|--|''|://")
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_GLUED = re.compile(r"(emph|textbf|textit|textsc|texttt|mathbb|mathcal|mathrm|mathbf)(.+)")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff\ufdd0-\ufdef]"
+)
+
+
+def parse(source: str) -> tuple[Span, ...]:
+    """The spans of `source`, with white space collapsed."""
+    if not source.isprintable():
+        source = _INVISIBLE.sub("", source)
+    if not source.isascii():
+        source = unicodedata.normalize("NFC", source)
+    source = " ".join(source.split())
+    if not _MARKUP.search(source):
+        return (Span(source),) if source else ()
+    return _parse_markup(source)
+
+
+def plain(source: str) -> str:
+    """The readable text of `source`: the texts of its spans, joined."""
+    return "".join(span.text for span in parse(source))
+
+
+@lru_cache(maxsize=2048)
+def _parse_markup(source: str) -> tuple[Span, ...]:
+    return _tidy(_Walk(_unrendered(source), Style.PLAIN, 0, math=False).run())
+
+
+def _unrendered(source: str) -> str:
+    """Undo what a site's Markdown renderer did to TeX escapes and to underscores in links."""
+    if "\\&" in source:
+        source = re.sub(
+            r"\\(&(?:amp|quot|#x27|#39);)", lambda m: f"\\{html.unescape(m[1])}", source
+        )
+    if "<em>" in source:
+        source = re.sub(r"://\S*<em>\S*</em>", lambda m: re.sub("</?em>", "_", m[0]), source)
+    return source
+
+
+def _tidy(spans: list[Span]) -> tuple[Span, ...]:
+    """Join like neighbours, and leave single spaces between words only."""
+    result: list[Span] = []
+    for span in spans:
+        text = span.text
+        if span.formula is None and (not result or result[-1].text.endswith(" ")):
+            text = text.lstrip(" ")
+        if not text:
+            continue
+        if result and span.formula is None and result[-1][1:] == span[1:]:
+            text = result.pop().text + text
+        result.append(span._replace(text=text))
+    if result and (last := result.pop()).text.strip():
+        result.append(last._replace(text=last.text.rstrip()))
+    return tuple(result)
+
+
+class _Walk:
+    """Reads one stretch of source in one style. Nested markup gets a walk of its own."""
+
+    def __init__(self, source: str, style: Style, depth: int, *, math: bool) -> None:
+        self.source, self.style, self.depth, self.math = source, style, depth, math
+        self.at = 0
+        self.spans: list[Span] = []
+        self._closers: dict[int, int] | None = None
+
+    def run(self) -> list[Span]:
+        while self.depth < _MAX_DEPTH and (token := _TOKEN.search(self.source, self.at)):
+            self.text(self.source[self.at : token.start()])
+            self.at = token.end()
+            if not self.token(token):
+                self.text(self.source[token.start()])
+                self.at = token.start() + 1
+        self.text(self.source[self.at :])
+        return self.spans
+
+    def text(self, text: str) -> None:
+        if text:
+            self.spans.append(Span(text, self.style))
+
+    def nested(self, source: str, style: Style = Style.PLAIN) -> None:
+        self.spans += _Walk(source, self.style | style, self.depth + 1, math=self.math).run()
+
+    def token(self, token: re.Match[str]) -> bool:
+        """Emit what `token` stands for, or return False if it is ordinary text after all."""
+        kind = token.lastgroup or ""
+        value = token[kind]
+        before = self.source[token.start() - 1 : token.start()]
+        after = self.source[self.at : self.at + 1]
+        match kind:
+            case "macro":
+                self.macro(value)
+            case "letter":
+                letter = value.strip("{}\\ ") + tex.ACCENTS[token["accent"]]
+                self.text(unicodedata.normalize("NFC", letter))
+            case "sign":
+                return self.sign(value, before, after)
+            case "entity":
+                self.text(_unescape(value))
+            case _ if self.math:
+                return False
+            case "url":
+                url = _without_closing_punctuation(value)
+                self.at = token.start() + len(url)
+                self.link(url)
+            case "gap":
+                self.text(" ")
+            case "attributes":
+                return self.element(token["tag"].lower(), value)
+            case "dollars" if not tex.is_formula(value, after):
+                return False
+            case "tagged_math" | "display" | "dollars" | "parens" | "brackets" | "block":
+                self.formula(value)
+            case "bold":
+                self.nested(value, Style.BOLD)
+            case "both":
+                self.nested(value, Style.BOLD | Style.ITALIC)
+            case "italic":
+                self.nested(value, Style.BOLD if token["mark"] == "__" else Style.ITALIC)
+            case "target":
+                self.labelled_link(token["label"], value)
+            case "code":
+                self.nested(value, Style.CODE)
+            case "quote":
+                self.text("“" if value == "``" or (before in " (" and after.isalnum()) else "”")
+            case "single":
+                self.text("‘")
+            case "dash":
+                self.text("—" if value == "---" else "–")
+        return True
+
+    def sign(self, sign: str, before: str, after: str) -> bool:
+        if sign == "~":
+            # A tie, as in "Fig.~3", unlike "~10%" and "10~20".
+            is_tie = before.isalpha() or before in tuple(".,)}") or after == "\\"
+            self.text(" " if self.math or (is_tie and before.isascii()) else "~")
+        elif sign == "{":
+            start = self.at - 1
+            end = self.closer(start)
+            if end is None:
+                return False
+            inside = self.source[self.at : end]
+            if not self.math and "\\" not in inside and re.search(r"[\s,]", inside):
+                return False  # A set in prose, as in "{train, test}".
+            self.at = end + 1
+            self.nested(inside)
+        elif self.math:
+            self.text("" if sign == "_" else "^")
+        else:
+            return False
+        return True
+
+    def closer(self, opener: int) -> int | None:
+        if self._closers is None:
+            self._closers, open_braces = {}, []
+            for brace in _BRACE.finditer(self.source):
+                if brace[0] == "{":
+                    open_braces.append(brace.start())
+                elif brace[0] == "}" and open_braces:
+                    self._closers[open_braces.pop()] = brace.start()
+        return self._closers.get(opener)
+
+    def argument(self) -> str | None:
+        start = self.at + self.source.startswith(" {", self.at)
+        end = self.closer(start)
+        if end is None:
+            return None
+        self.at = end + 1
+        return self.source[start + 1 : end]
+
+    def macro(self, name: str) -> None:
+        if name in tex.WRAPPERS:
+            self.nested(self.argument() or "", tex.WRAPPERS[name])
+        elif name in tex.DECLARATIONS:
+            if self.source.startswith("{", self.at):
+                self.nested(self.argument() or "", tex.DECLARATIONS[name])
+            else:
+                self.style |= tex.DECLARATIONS[name]
+                self.skip_space(not self.spans and self.depth > 0)
+        elif name in tex.INSTRUCTIONS:
+            self.argument()
+            if (text := self.argument()) is not None:
+                self.nested(text)
+            elif name in ("begin", "end"):
+                self.text(" ")
+        elif name in tex.LETTERS:
+            self.text(tex.LETTERS[name])
+            self.skip_space(self.source[self.at + 1 : self.at + 2].islower())
+        elif not self.macro_with_argument(name):
+            self.symbol(name)
+
+    def macro_with_argument(self, name: str) -> bool:
+        known = name in tex.BRACKETS or name in ("url", "href", "hyperlink") or "frac" in name
+        first = self.argument() if known else None
+        if first is None:
+            return False
+        if name in tex.BRACKETS:
+            opening, closing = tex.BRACKETS[name]
+            self.text(opening)
+            self.nested(first)
+            self.text(closing)
+        elif name == "url":
+            self.link(first)
+        elif "frac" in name:
+            self.nested(f"{first}/{self.argument() or ''}")
+        else:
+            self.labelled_link(self.argument() or first, first)
+        return True
+
+    def symbol(self, name: str) -> None:
+        printed = tex.symbol(name)
+        if printed is None and (glued := _GLUED.fullmatch(name)):
+            # Some proceedings strip the braces, leaving "\emphsparse".
+            self.nested(glued[2], tex.WRAPPERS[glued[1]])
+            return
+        text = name if printed is None else printed
+        spaced = self.math and text.isalpha()  # "n\log n" is three words.
+        self.text(f" {text} " if spaced and printed is None else text)
+        if name.isalpha() and self.source.startswith("{", self.at):
+            argument = self.argument()
+            if argument:
+                self.nested(argument if printed is not None else f" {argument}")
+
+    def skip_space(self, wanted: bool) -> None:
+        self.at += wanted and self.source.startswith(" ", self.at)
+
+    def element(self, tag: str, attributes: str) -> bool:
+        """An inline tag counts only if it is closed: "<b>" alone may be a token in prose."""
+        closing = re.compile(rf"</(?:jats:)?{tag}>", re.IGNORECASE)
+        end = closing.search(self.source, self.at, self.at + 5000)
+        if end is None:
+            return False
+        inside = self.source[self.at : end.start()]
+        self.at = end.end()
+        if href := re.search(r"""href=["']?(https?://[^\s"']+)""", attributes):
+            self.labelled_link(inside, href[1])
+        else:
+            self.nested(inside, _TAG_STYLES[tag])
+        return True
+
+    def formula(self, source: str) -> None:
+        # A site that renders Markdown turns the underscores of a formula into <em> tags.
+        source = _unescape(re.sub(r"</?p>", " ", re.sub(r"</?em>", "_", source))).strip()
+        if tex.is_only_text(source):
+            self.nested(source)
+            return
+        pieces = _Walk(source, Style.PLAIN, self.depth + 1, math=True).run()
+        reading = " ".join("".join(piece.text for piece in pieces).split())
+        self.spans.append(Span(reading, self.style, formula=source))
+
+    def link(self, url: str) -> None:
+        url = re.sub(r"\\([_%&#~])", r"\1", url.strip()).replace("&amp;", "&")
+        is_web = url.startswith(("http://", "https://"))
+        self.spans.append(Span(url, self.style, link=url if is_web else None))
+
+    def labelled_link(self, label: str, url: str) -> None:
+        if label.strip().rstrip("/") not in url:
+            self.nested(label)
+            self.text(" (")
+            self.link(url)
+            self.text(")")
+        else:
+            self.link(url)
+
+
+def _unescape(text: str) -> str:
+    """Entities become characters, even when escaped twice. "R&D;" is not an entity."""
+
+    def character(entity: re.Match[str]) -> str:
+        name = entity[1]
+        if name.startswith("#") or f"{name};" in html.entities.html5:
+            return re.sub(r"\s", " ", _INVISIBLE.sub("", html.unescape(f"&{name};")))
+        return f"&{name};"
+
+    return re.sub(r"&(?:amp;)*(#?\w{1,10});", character, text)
+
+
+def _without_closing_punctuation(url: str) -> str:
+    url = url.rstrip(".,;:!?'’")
+    while url.endswith((")", "]")) and url.count(url[-1]) > url.count(
+        "(" if url[-1] == ")" else "["
+    ):
+        url = url[:-1].rstrip(".,;:!?'’")
+    return url

@@ -1,0 +1,145 @@
+"""Author names: cleaning them, splitting a line of them, and telling when two are one."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from papersearch.folding import HAN, HAS_CJK, fold
+from papersearch.markup import plain
+
+PARTICLES = frozenset(
+    "al bin da das de del della den der di do dos du el la le op ten ter van von y zu".split()
+)
+_SUFFIX = r"(?:Jr|Sr|II|III|IV|Ph\.?\s?D|M\.?D|M\.?Sc|MBA|MPH)\.?"
+_IS_SUFFIX = re.compile(_SUFFIX)
+_DEGREE = re.compile(r",?\s+(?:Ph\.?\s?D|M\.?Sc|MBA|MPH)\.?$|,\s*M\.?D\.?$")
+_CUT = re.compile(
+    r"""(?:[\s,;，、；]*[(（\[]?
+        (?: 等\s*(?:\d+\s*)?(?:人|位?作者)? | 等等
+          | (?<![^\W\d])(?: et[.\s]*al(?:ii|ia)? | (?:and|&)\s+(?:\d+\s+)?(?:others|more)
+                          | etc | others )
+          | … | \.\.\. | \+\s*\d+(?:\s+more)? )
+        [.。…]*[)）\]]?)+[\s.。]*$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SEPARATOR = re.compile(r"(?:[,;，、；·•|\t]|\s(?:and|&)\s)(?![^()（）]{0,60}[)）])")
+_FOOTNOTE_MARKS = re.compile(r"^[*†‡§∗\s]+|(?:[*†‡§∗¹²³⁴⁵⁶⁷⁸⁹⁰✉\s]|(?<=[a-z]{2})\d\b)+$")
+_INITIALS = re.compile(r"(?:[A-Z]\.[\s-]*)+")
+_PLAIN_NAME = re.compile(r"[A-Z][a-z]+(?:[ -][A-Z][a-z]+)+")
+
+
+def split_authors(line: str) -> tuple[tuple[str, ...], bool]:
+    """The names on a line, and whether the list was cut short by 等, "et al." or the like."""
+    line, truncated = _without_cut_mark(
+        plain(line.replace("\t", ";")) if "&" in line or "\\" in line else line
+    )
+    parts = [part.strip() for part in re.split(r"[;；]", line) if part.strip()]
+    if len(parts) > 1 and all(_is_inverted(part) for part in parts if "," in part):
+        pieces = [piece for part in parts for piece in ([part] if "," in part else _pieces(part))]
+    else:
+        pieces = _pieces(line)
+    names, cut_again = clean_authors(pieces)
+    return names, truncated or cut_again
+
+
+def clean_authors(names: Iterable[str]) -> tuple[tuple[str, ...], bool]:
+    """Display names for a list that is already split, and whether it was cut short."""
+    listed = list(names)
+    truncated = False
+    if listed:
+        listed[-1], truncated = _without_cut_mark(listed[-1])
+    cleaned = [name for name in map(display_name, listed) if name]
+    half = len(cleaned) // 2
+    # Some sources list everybody twice over. Two authors of one name alone may be real.
+    if half > 1 and cleaned[:half] == cleaned[half:]:
+        cleaned = cleaned[:half]
+    return tuple(cleaned), truncated
+
+
+@lru_cache(maxsize=50_000)
+def display_name(name: str) -> str:
+    """`name` without markup, footnote marks or degrees, given name first. Case is kept."""
+    if _PLAIN_NAME.fullmatch(name):
+        return name
+    name = _DEGREE.sub("", _FOOTNOTE_MARKS.sub("", plain(_repaired(name))))
+    name = unicodedata.normalize("NFKC", re.sub("ı(?=[\u0300-\u036f])", "i", name))
+    name = re.sub(r"(?<=\w)[–‐‑](?=\w)", "-", name).strip(" ,;")
+    name = re.sub(r"(?<=[a-z]{3})\.$|。$", "", name)
+    if _is_inverted(name):
+        family, *rest = (part.strip() for part in name.split(","))
+        suffixes = [part for part in rest if _IS_SUFFIX.fullmatch(part)]
+        given = [part for part in rest if part not in suffixes]
+        if given and HAS_CJK.match(family) and HAS_CJK.match(given[0]):
+            return family + given[0]
+        name = ", ".join([" ".join([*given, family]), *suffixes])
+    return name if any(map(str.isalpha, name)) else ""
+
+
+@lru_cache(maxsize=50_000)
+def name_key(name: str) -> str:
+    """The same for every spelling of a name that differs only in case, accents or full stops."""
+    return " ".join(fold(name).replace(".", " ").replace(",", " ").split())[:200]
+
+
+def name_words(name: str) -> list[str]:
+    """The folded words of a name, without nickname, suffix, hyphens or apostrophes."""
+    bare = re.sub(rf'\([^()]*\)|“[^”]*”|"[^"]*"|,? {_SUFFIX}$', " ", name)
+    return re.findall(r"[^\W_]+", re.sub(r"[-']", "", fold(bare)))
+
+
+@lru_cache(maxsize=50_000)
+def tidy_case(name: str) -> str:
+    """Give capital initials to words typed in one case. `McNamara` and `van der` keep theirs."""
+    words = name.split(" ")
+    one_case = name.isupper() or name.islower()
+
+    def tidy(position: int, word: str) -> str:
+        if word.lower() in PARTICLES and 0 < position < len(words) - 1:
+            return word.lower() if one_case else word
+        if _IS_SUFFIX.fullmatch(word) or (len(words) == 1 and word.isupper()):
+            return word
+        may_be_initials = len(word) < 3 and not one_case and not re.search("[AEIOU]", word[1:])
+        if word.islower() or (word.isupper() and not may_be_initials):
+            return word.title()
+        return word
+
+    return " ".join(tidy(position, word) for position, word in enumerate(words))
+
+
+def _without_cut_mark(text: str) -> tuple[str, bool]:
+    # The mark is at the end, and looking only there keeps a long line from being slow.
+    mark = _CUT.search(text, max(0, len(text) - 40))
+    return (text[: mark.start()], True) if mark else (text, False)
+
+
+def _pieces(line: str) -> list[str]:
+    pieces: list[str] = []
+    # A dot without spaces is part of a transcribed name, as in 约翰·史密斯.
+    line = re.sub(rf"(?<=[{HAN}])·(?=[{HAN}])", "\0", line)
+    for piece in _SEPARATOR.split(line):
+        piece = re.sub(r"^(?:and|&)\s", "", piece.strip()).replace("\0", "·")
+        if pieces and (_IS_SUFFIX.fullmatch(piece) or _INITIALS.fullmatch(piece)):
+            pieces[-1] += f", {piece}"
+        elif re.fullmatch(rf"[{HAN}]{{2,4}}(?:\s+[{HAN}]{{2,4}})+", piece):
+            pieces += piece.split()
+        elif piece:
+            pieces.append(piece)
+    return pieces
+
+
+def _is_inverted(name: str) -> bool:
+    """Whether `name` reads "Family, Given", with perhaps a suffix."""
+    parts = [part.strip() for part in name.split(",")]
+    return len(parts) > 1 and sum(not _IS_SUFFIX.fullmatch(part) for part in parts) <= 2
+
+
+def _repaired(name: str) -> str:
+    """Undo UTF-8 that was read as Windows-1252, as in "DaumÃ©"."""
+    if re.search("[ÃÄÅÂ][^\x00-\x7f]", name):
+        for encoding in ("cp1252", "latin-1"):
+            try:
+                return name.encode(encoding).decode("utf-8")
+            except UnicodeError:
+                continue
+    return name

@@ -1,0 +1,85 @@
+"""A record is what one source says of a paper; a paper is what we make of its records."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from papersearch.heading import stand_in_heading
+from papersearch.markup import plain
+
+PATH_SEPARATOR = " · "
+UNCLASSIFIED = "Unclassified"
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """`title` and `abstract` keep the source's markup; `authors` are display names."""
+
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    authors_truncated: bool = False
+    abstract: str | None = None
+    area: str | None = None
+    subarea: str | None = None
+    venue: str | None = None
+    year: int | None = None
+    url: str | None = None
+    doi: str | None = None
+    keywords: tuple[str, ...] = ()
+    decision: str | None = None
+    arxiv_id: str | None = None
+    openreview_id: str | None = None
+    source_id: str | None = None
+
+    @property
+    def area_path(self) -> str | None:
+        """The subarea's whole path, since subarea names recur across areas."""
+        return f"{self.area}{PATH_SEPARATOR}{self.subarea}" if self.area and self.subarea else None
+
+    def make_heading(self) -> str:
+        """The title as plain text, or its stand-in."""
+        return plain(self.title) if self.title else stand_in_heading(self.abstract or "")
+
+    def to_json(self) -> dict[str, Any]:
+        values = ((name, getattr(self, name)) for name in self.__slots__)
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in values}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """The inverse of `to_json`. It trusts its input; readers check theirs first."""
+        known = {name: data[name] for name in cls.__slots__ if data.get(name) is not None}
+        known["authors"] = tuple(known.get("authors", ()))
+        known["keywords"] = tuple(known.get("keywords", ()))
+        return cls(**known)
+
+
+@dataclass(frozen=True, slots=True)
+class Appearance:
+    venue: str | None
+    year: int | None
+
+    def __str__(self) -> str:
+        year = str(self.year or "")
+        return f"{self.venue or ''} {'' if year in (self.venue or '') else year}".strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """`record` holds the best value of each field among the paper's records."""
+
+    id: str
+    record: Record
+    heading: str
+    appearances: tuple[Appearance, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "heading": self.heading,
+            **self.record.to_json(),
+            "appearances": [{"venue": at.venue, "year": at.year} for at in self.appearances],
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        appearances = tuple(Appearance(at["venue"], at["year"]) for at in data["appearances"])
+        return cls(data["id"], Record.from_json(data), data["heading"], appearances)

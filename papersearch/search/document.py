@@ -1,0 +1,46 @@
+"""A paper as the engine holds it. The fields are declared in `mappings/fields.json`."""
+
+from typing import Any
+
+from papersearch.folding import folded_words
+from papersearch.markup import plain
+from papersearch.names import name_key, tidy_case
+from papersearch.paper import Paper
+from papersearch.search.name_forms import indexed_forms
+
+#: Raise this when the same paper would give a different document; indexes are then rebuilt.
+VERSION = 1
+#: The fields that `from_document` reads.
+SOURCE_FIELDS = ["id", "heading", "abstract", "details"]
+
+
+def to_document(paper: Paper, position: int) -> dict[str, Any]:
+    record = paper.record
+    abstract = plain(record.abstract) if record.abstract else None
+    details = {key: value for key, value in paper.to_json().items() if value is not None}
+    del details["id"], details["heading"]
+    if abstract == record.abstract:
+        details.pop("abstract", None)
+    return {
+        "id": paper.id,
+        "position": position,
+        "heading": paper.heading,
+        "heading_order": " ".join(folded_words(paper.heading[:80])),
+        "has_title": record.title is not None,
+        "abstract": abstract,
+        "keywords": record.keywords,
+        "authors": [tidy_case(name) for name in record.authors],
+        "author_keys": [name_key(name) for name in record.authors],
+        "author_forms": [form for name in record.authors for form in indexed_forms(name)],
+        "authors_truncated": record.authors_truncated,
+        "area": record.area,
+        "subarea": record.area_path,
+        "venue": [at.venue for at in paper.appearances if at.venue],
+        "year": [at.year for at in paper.appearances if at.year],
+        "decision": record.decision,
+        "details": details,
+    }
+
+
+def from_document(source: dict[str, Any]) -> Paper:
+    return Paper.from_json(source | source["details"])

@@ -1,0 +1,85 @@
+"""The facets. A new one is a row in `FACETS`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from papersearch.names import name_key
+
+Clause = dict[str, Any]
+Filters = Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Facet:
+    name: str
+    field: str
+    size: int
+    #: From a value as people write it to the term that the field holds.
+    term: Callable[[str], str] = str
+    order: Mapping[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class FacetValue:
+    value: str | int
+    count: int
+    selected: bool
+
+
+FACETS = {
+    facet.name: facet
+    for facet in (
+        Facet("area", "area", 100),
+        Facet("subarea", "subarea", 400),
+        Facet("author", "author_keys", 20, term=name_key),
+        Facet("venue", "venue", 50),
+        Facet("year", "year", 100, order={"_key": "desc"}),
+    )
+}
+
+
+def filter_clauses(filters: Filters, *, without: str | None = None) -> list[Clause]:
+    """OR within a facet, AND across facets."""
+    return [
+        {"terms": {FACETS[name].field: terms_of(name, filters)}}
+        for name in filters
+        if name != without
+    ]
+
+
+def terms_of(name: str, filters: Filters) -> list[str]:
+    return [FACETS[name].term(value) for value in filters.get(name, ())]
+
+
+def aggregations(filters: Filters) -> dict[str, Clause]:
+    """Each facet is counted under every filter but its own, so its siblings keep their counts."""
+    requested = {}
+    for facet in FACETS.values():
+        top: Clause = {"field": facet.field, "size": facet.size}
+        counts = {"top": {"terms": top | ({"order": facet.order} if facet.order else {})}}
+        if selected := terms_of(facet.name, filters):
+            each = [{"term": {facet.field: term}} for term in selected]
+            counts["selected"] = {"filters": {"filters": each}}
+        others = filter_clauses(filters, without=facet.name)
+        requested[facet.name] = {"filter": {"bool": {"filter": others}}, "aggs": counts}
+    if "author" in filters:
+        cut = [*filter_clauses(filters, without="author"), {"term": {"authors_truncated": True}}]
+        named = {"terms": {FACETS["author"].field: terms_of("author", filters)}}
+        requested["cut_lists"] = {"filter": {"bool": {"filter": cut, "must_not": named}}}
+    return requested
+
+
+def read_counts(name: str, answer: Clause, filters: Filters) -> list[FacetValue]:
+    """A facet's top terms, then any selected ones that fell outside the top."""
+    selected = terms_of(name, filters)
+    counts = {str(bucket["key"]): bucket["doc_count"] for bucket in answer["top"]["buckets"]}
+    if selected:
+        buckets = answer["selected"]["buckets"]
+        counts |= {
+            term: bucket["doc_count"] for term, bucket in zip(selected, buckets, strict=True)
+        }
+    return [
+        FacetValue(int(term) if name == "year" else term, count, term in selected)
+        for term, count in counts.items()
+    ]

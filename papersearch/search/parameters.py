@@ -1,0 +1,96 @@
+"""A search's parameters, checked. The page, the API and the command line all come through here."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+from urllib.parse import urlencode
+
+from papersearch.errors import BadParameter, PageLimit
+from papersearch.search.facets import FACETS, Filters
+
+DEFAULT_SIZE = 20
+MAX_SIZE = 100
+MAX_WINDOW = 10_000
+MAX_FILTER_VALUES = 100
+
+# `position` is unique, so every order is total and no paper shows on two pages.
+SORTS: dict[str, list[Any]] = {
+    "relevance": ["_score", "position"],
+    "newest": [{"year": {"order": "desc"}}, "_score", "position"],
+    "oldest": [{"year": {"order": "asc"}}, "_score", "position"],
+    "title": ["heading_order", "position"],
+    "added": [{"position": {"order": "desc"}}],
+}
+
+
+@dataclass(frozen=True)
+class Search:
+    q: str = ""
+    filters: Filters = field(default_factory=dict)
+    sort: str = "relevance"
+    page: int = 1
+    size: int = DEFAULT_SIZE
+
+    @classmethod
+    def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
+        """Empty values and unknown names are ignored, as forms and links produce them."""
+        given: dict[str, list[str]] = {}
+        for name, value in pairs:
+            if value := re.sub("[\0-\x1f\ud800-\udfff]", " ", value).strip():
+                given.setdefault(name, []).append(value)
+        sort = given.get("sort", ["relevance"])[-1]
+        if sort not in SORTS:
+            raise BadParameter(f"sort must be one of {', '.join(SORTS)}.")
+        search = cls(
+            q=given.get("q", [""])[-1],
+            filters={name: _filter(name, given[name]) for name in FACETS if name in given},
+            sort=sort,
+            page=_number("page", given.get("page", ["1"])[-1], 10**9),
+            size=_number("size", given.get("size", [str(DEFAULT_SIZE)])[-1], MAX_SIZE),
+        )
+        if search.offset >= MAX_WINDOW:
+            raise PageLimit(
+                f"Paging stops after {MAX_WINDOW:,} papers. Narrow the search to see the rest."
+            )
+        return search
+
+    @property
+    def offset(self) -> int:
+        return (self.page - 1) * self.size
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """The inverse of `from_pairs`, without the defaults."""
+        default = Search()
+        filters = [(name, value) for name, values in self.filters.items() for value in values]
+        changed = [
+            (name, str(getattr(self, name)))
+            for name in ("q", "sort", "size", "page")
+            if getattr(self, name) != getattr(default, name)
+        ]
+        return sorted([*changed, *filters], key=lambda pair: pair[0] != "q")
+
+    def query_string(self) -> str:
+        return urlencode(self.pairs())
+
+    def toggled(self, name: str, value: str) -> Self:
+        """This search with one filter value added or removed, back on its first page."""
+        term = FACETS[name].term
+        old = self.filters.get(name, ())
+        kept = tuple(other for other in old if term(other) != term(value))
+        filters = {**self.filters, name: (*old, value) if kept == old else kept}
+        return replace(self, page=1, filters={key: v for key, v in filters.items() if v})
+
+
+def _filter(name: str, values: list[str]) -> tuple[str, ...]:
+    if len(values) > MAX_FILTER_VALUES:
+        raise BadParameter(f"{name} takes at most {MAX_FILTER_VALUES} values.")
+    if name == "year":
+        values = [str(_number(name, value, 9999)) for value in values]
+    return tuple({FACETS[name].term(value): value for value in values}.values())
+
+
+def _number(name: str, value: str, most: int) -> int:
+    if not (value.isdecimal() and len(value) < 12 and 1 <= int(value) <= most):
+        raise BadParameter(f"{name} must be a whole number from 1 to {most}.")
+    return int(value)

@@ -1,0 +1,115 @@
+"""The query language. Any text parses: what makes no sense as syntax is taken as words."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+FIELDS = {
+    "author": "author", "authors": "author", "作者": "author",
+    "title": "title", "标题": "title", "题目": "title",
+    "area": "area", "领域": "area", "方向": "area",
+    "venue": "venue", "会议": "venue", "期刊": "venue",
+    "year": "year", "年份": "year",
+}  # fmt: skip
+_MAX_DEPTH = 6
+_PUNCTUATION = str.maketrans(
+    dict.fromkeys("“”„「」『』《》", '"') | {"【": "(", "】": ")", "−": "-"}
+)
+_TOKEN = re.compile(
+    rf"""(?P<minus>(?<![^\s(])-(?=[^\s-]))?
+         (?:(?P<field>{"|".join(FIELDS)}):\s*)?
+         (?: "(?P<phrase>[^"]*)"? | (?P<open>\() | (?P<close>\)) | (?P<word>[^\s()"]+) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_YEARS = re.compile(
+    r"(?P<sign>[<>]=?)?(?P<first>\d{4})?(?:(?P<to>\.{2,3}|[-–~]|。。)(?P<last>\d{4})?)?"
+)
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word, or the words of a quoted phrase."""
+
+    text: str
+    field: str | None = None
+    quoted: bool = False
+
+
+@dataclass(frozen=True)
+class Years:
+    first: int | None
+    last: int | None
+
+
+@dataclass(frozen=True)
+class Not:
+    child: "Node"
+
+
+@dataclass(frozen=True)
+class And:
+    children: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class Or:
+    children: tuple["Node", ...]
+
+
+Node = Term | Years | Not | And | Or
+
+
+def parse(text: str) -> And:
+    """`OR` binds tighter than the space: `a b OR c` needs `a`, and one of `b` and `c`."""
+    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+    return _group(list(_TOKEN.finditer(text))[::-1], None, 0)
+
+
+def _group(tokens: list[re.Match[str]], field: str | None, depth: int) -> And:
+    children: list[Node] = []
+    either = negated = False
+    while tokens:
+        token = tokens.pop()
+        if token["close"] and depth:
+            break
+        is_operator = bool(tokens) and token[0] in ("OR", "|", "AND", "NOT")
+        if is_operator and children:
+            either, negated = token[0] in ("OR", "|"), token[0] == "NOT"
+            continue
+        node = _operand(token, tokens, FIELDS.get((token["field"] or "").lower(), field), depth)
+        if node is None:
+            continue
+        node = Not(node) if token["minus"] or negated else node
+        if either:
+            previous = children.pop()
+            node = Or((*(previous.children if isinstance(previous, Or) else (previous,)), node))
+        children.append(node)
+        either = negated = False
+    return And(tuple(children))
+
+
+def _operand(
+    token: re.Match[str], tokens: list[re.Match[str]], field: str | None, depth: int
+) -> Node | None:
+    if token["open"] and depth < _MAX_DEPTH:
+        group = _group(tokens, field, depth + 1)
+        return group if len(group.children) > 1 else next(iter(group.children), None)
+    text = " ".join((token["phrase"] or token["word"] or "").split())
+    if not any(map(str.isalnum, text)):
+        return None
+    if field == "year":
+        return _years(text) or Term(text)
+    return Term(text, field, quoted=token["phrase"] is not None)
+
+
+def _years(text: str) -> Years | None:
+    match = _YEARS.fullmatch(text.rstrip(",;"))
+    if not match or not (match["first"] or match["last"]):
+        return None
+    first, last = (int(match[end]) if match[end] else None for end in ("first", "last"))
+    if first and last:
+        return Years(min(first, last), max(first, last))
+    if match["sign"] and first:
+        beyond = "=" not in match["sign"]
+        return Years(first + beyond, None) if ">" in match["sign"] else Years(None, first - beyond)
+    return Years(first, last if match["to"] else first)

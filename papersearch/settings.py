@@ -1,0 +1,115 @@
+"""Settings come from the environment, then from `.env` in the working folder."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import platformdirs
+from dotenv import dotenv_values
+
+from papersearch.errors import PapersearchError
+
+# The local node cannot run as root, and other users cannot enter root's home folder.
+ROOT_HOME = Path("/var/lib/papersearch")
+ROOT_CACHE = Path("/var/cache/papersearch")
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    cache: Path
+    database_url: str = field(repr=False)
+    index: str = "papers"
+    engine_urls: tuple[str, ...] = field(default=(), repr=False)
+    api_key: str | None = field(default=None, repr=False)
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    ca_certs: str | None = None
+    conda_channel: str = "conda-forge"
+    node_heap: str = "1g"
+    kibana_url: str = "http://127.0.0.1:5601"
+
+    @property
+    def uses_local_node(self) -> bool:
+        return not self.engine_urls
+
+
+def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
+    """Read the settings from `environ`, or else from the process and `.env`."""
+    values = {**_dotenv(), **os.environ} if environ is None else environ
+
+    def get(name: str) -> str | None:
+        return (values.get(name) or "").strip() or None
+
+    root = is_root()
+    home = _folder(
+        get("PAPERSEARCH_HOME"), ROOT_HOME if root else platformdirs.user_data_path("papersearch")
+    )
+    cache = _folder(
+        get("PAPERSEARCH_CACHE"),
+        ROOT_CACHE if root else platformdirs.user_cache_path("papersearch"),
+    )
+    urls = (get("ELASTICSEARCH_URL") or "").split(",")
+    return Settings(
+        home=home,
+        cache=cache,
+        database_url=get("DATABASE_URL") or f"sqlite:///{home / 'papersearch.sqlite'}",
+        index=_index_name(get("PAPERSEARCH_INDEX") or Settings.index),
+        engine_urls=tuple(_engine_url(url.strip()) for url in urls if url.strip()),
+        api_key=get("ELASTICSEARCH_API_KEY"),
+        username=get("ELASTICSEARCH_USERNAME"),
+        password=get("ELASTICSEARCH_PASSWORD"),
+        ca_certs=get("ELASTICSEARCH_CA_CERTS"),
+        conda_channel=get("PAPERSEARCH_CONDA_CHANNEL") or Settings.conda_channel,
+        node_heap=_heap(get("PAPERSEARCH_NODE_HEAP") or Settings.node_heap),
+        kibana_url=(get("KIBANA_URL") or Settings.kibana_url).rstrip("/"),
+    )
+
+
+def is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def _dotenv() -> dict[str, str]:
+    try:
+        values = dotenv_values(".env", encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise PapersearchError(f"Cannot read .env as UTF-8 text: {error}") from error
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _folder(value: str | None, default: Path) -> Path:
+    return Path(value).expanduser().resolve() if value else default
+
+
+def _index_name(name: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,199}", name):
+        raise PapersearchError(
+            f"PAPERSEARCH_INDEX is {name!r}. Use lower-case letters, digits, '-', '_' and '.'."
+        )
+    return name
+
+
+def _heap(size: str) -> str:
+    if not re.fullmatch(r"[1-9]\d*[mMgG]", size):
+        raise PapersearchError(f"PAPERSEARCH_NODE_HEAP is {size!r}. Write it like 512m or 2g.")
+    return size
+
+
+def _engine_url(url: str) -> str:
+    """Return the URL with its port, which the client insists on."""
+    try:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise ValueError(url)
+        if parts.port is None:
+            port = 443 if parts.scheme == "https" else 80
+            parts = parts._replace(netloc=f"{parts.netloc}:{port}")
+    except ValueError:
+        raise PapersearchError(
+            "ELASTICSEARCH_URL must hold addresses like http://localhost:9200, with commas between."
+        ) from None
+    return parts.geturl().rstrip("/")

@@ -1,0 +1,76 @@
+"""Reading and writing merged papers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import orjson
+from sqlalchemy import Connection, func, select
+
+from papersearch.paper import Paper
+from papersearch.store import spellings
+from papersearch.store.database import Change, Store, in_chunks, upsert
+from papersearch.store.schema import papers
+
+
+@dataclass(frozen=True, slots=True)
+class PaperRow:
+    """`paper` is None once the paper is gone. `position` is its place in order of arrival."""
+
+    id: str
+    position: int
+    paper: Paper | None
+    merged_into: str | None = None
+
+
+def load(connection: Connection, ids: Sequence[str]) -> dict[str, PaperRow]:
+    columns = select(papers.c.id, papers.c.position, papers.c.data, papers.c.merged_into)
+    return {
+        id: PaperRow(id, position, Paper.from_json(orjson.loads(data)) if data else None, target)
+        for chunk in in_chunks(ids)
+        for id, position, data, target in connection.execute(columns.where(papers.c.id.in_(chunk)))
+    }
+
+
+def save(change: Change, rows: Sequence[PaperRow], before: Mapping[str, PaperRow]) -> None:
+    """Write `rows`, marked as awaiting indexing. `before` holds what they replace."""
+    if not rows:
+        return
+    insert = upsert(change.connection, papers)
+    replaced = {
+        name: insert.excluded[name] for name in ("position", "revision", "merged_into", "data")
+    }
+    change.connection.execute(
+        insert.on_conflict_do_update(index_elements=["id"], set_=replaced),
+        [
+            {
+                "id": row.id,
+                "position": row.position,
+                "revision": change.revision,
+                "merged_into": row.merged_into,
+                "data": orjson.dumps(row.paper.to_json()).decode() if row.paper else None,
+            }
+            for row in rows
+        ],
+    )
+    old = (before[row.id].paper for row in rows if row.id in before)
+    spellings.recount(
+        change.connection, filter(None, old), filter(None, (row.paper for row in rows))
+    )
+
+
+def count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).where(papers.c.data.is_not(None))).scalar_one()
+
+
+def changed_ids(store: Store, after: int) -> list[str]:
+    """The papers changed or removed since revision `after`, in the order of their changes."""
+    with store.reading() as connection:
+        changed = select(papers.c.id).where(papers.c.revision > after)
+        return list(connection.scalars(changed.order_by(papers.c.revision)))
+
+
+def in_batches(store: Store, ids: Sequence[str], size: int) -> Iterator[list[PaperRow]]:
+    for chunk in in_chunks(ids, size):
+        with store.reading() as connection:
+            rows = load(connection, chunk)
+        yield sorted(rows.values(), key=lambda row: row.position)

@@ -1,0 +1,71 @@
+"""The tables as they are now. A change here needs a migration; a test compares the two."""
+
+from sqlalchemy import BigInteger, Column, ForeignKey, Integer, MetaData, Table, Text
+
+metadata = MetaData()
+
+# One row. `revision` counts the changes made to papers.
+identity = Table(
+    "identity",
+    metadata,
+    Column("store_id", Text, primary_key=True),
+    Column("revision", BigInteger, nullable=False),
+)
+
+imports = Table(
+    "imports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("venue", Text),
+    Column("year", Integer),
+    Column("status", Text, nullable=False),
+    Column("started_at", Text, nullable=False),
+    Column("added", Integer, nullable=False, default=0),
+    Column("enriched", Integer, nullable=False, default=0),
+    Column("unchanged", Integer, nullable=False, default=0),
+    Column("skipped", Integer, nullable=False, default=0),
+)
+
+# A paper awaits indexing while its `revision` is later than the index's. A row outlives its
+# paper, with no `data`, so that the index learns of the removal and the id can redirect.
+papers = Table(
+    "papers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("position", Integer, nullable=False),
+    Column("revision", BigInteger, nullable=False, index=True),
+    Column("merged_into", Text),
+    Column("data", Text),
+)
+
+# What a source said, as it was read. Equal records are stored once.
+records = Table(
+    "records",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("fingerprint", Text, nullable=False, unique=True),
+    Column("paper_id", Text, nullable=False, index=True),
+    Column("data", Text, nullable=False),
+)
+
+# Where each import saw each record.
+sightings = Table(
+    "sightings",
+    metadata,
+    Column("import_id", ForeignKey("imports.id"), primary_key=True),
+    Column("record_id", ForeignKey("records.id"), primary_key=True, index=True),
+    Column("file", Text, nullable=False),
+    Column("line", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# How many papers spell a name in each way; the author facet shows the best spelling.
+spellings = Table(
+    "spellings",
+    metadata,
+    Column("name_key", Text, primary_key=True),
+    Column("spelling", Text, primary_key=True),
+    Column("papers", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)

@@ -1,0 +1,40 @@
+"""Which spelling of an author's name to show."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import Connection, bindparam, select
+
+from papersearch.names import name_key, tidy_case
+from papersearch.paper import Paper
+from papersearch.store.database import upsert
+from papersearch.store.schema import spellings
+
+_OF_NAMES = select(spellings).where(
+    spellings.c.name_key.in_(bindparam("keys", expanding=True)), spellings.c.papers > 0
+)
+
+
+def recount(connection: Connection, removed: Iterable[Paper], added: Iterable[Paper]) -> None:
+    changes = Counter(name for paper in added for name in paper.record.authors)
+    changes.subtract(name for paper in removed for name in paper.record.authors)
+    rows = [
+        {"name_key": name_key(name), "spelling": name, "papers": change}
+        for name, change in sorted(changes.items())
+        if change
+    ]
+    if rows:
+        insert = upsert(connection, spellings)
+        total = {"papers": spellings.c.papers + insert.excluded.papers}
+        keys = ["name_key", "spelling"]
+        connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=total), rows)
+
+
+def best(connection: Connection, keys: Sequence[str]) -> dict[str, str]:
+    """For each known name key: accents before none, then careful case, then the commonest."""
+    ranked: dict[str, tuple[bool, bool, int, str]] = {}
+    for key, spelling, papers in connection.execute(_OF_NAMES, {"keys": keys}):
+        tidy = tidy_case(spelling)
+        rank = (not spelling.isascii(), tidy == spelling, papers, tidy)
+        ranked[key] = max(rank, ranked.get(key, rank))
+    return {key: rank[-1] for key, rank in ranked.items()}

@@ -1,0 +1,64 @@
+"""The app factory."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response
+from flask.json.provider import DefaultJSONProvider
+
+from papersearch.cluster import Cluster
+from papersearch.search.searcher import Searcher
+from papersearch.settings import Settings, load_settings
+from papersearch.store import Store
+from webapp import errors, language, presenting
+from webapp.services import Services
+from webapp.views import api, pages
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+        "object-src 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+class _ReadableJSON(DefaultJSONProvider):
+    ensure_ascii = False
+    sort_keys = False
+
+
+def create_app(settings: Settings | None = None) -> Flask:
+    """Touches neither the engine nor the store, so the site starts while they are down."""
+    settings = settings or load_settings()
+    app = Flask("webapp")
+    app.json = _ReadableJSON(app)
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    cluster, store = Cluster(settings), Store(settings)
+    app.extensions["papersearch"] = Services(settings, store, cluster, Searcher(cluster, store))
+    for part in (language, presenting, errors):
+        part.install(app)
+    for views in (pages, api):
+        app.register_blueprint(views.blueprint)
+    _cache_static_files(app)
+
+    @app.after_request
+    def secure(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    return app
+
+
+def _cache_static_files(app: Flask) -> None:
+    """Browsers keep the files for a year; a change gives them a new address."""
+    files = sorted(Path(app.static_folder or "").iterdir())
+    version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 24 * 3600
+
+    @app.url_defaults
+    def add_version(endpoint: str, values: dict[str, Any]) -> None:
+        if endpoint == "static":
+            values["v"] = version

@@ -1,0 +1,36 @@
+"""Every failure becomes a page, or `{"error": {"code", "message"}}` for programs."""
+
+from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
+from werkzeug.exceptions import HTTPException
+
+from papersearch.errors import NotFound, PapersearchError, Unavailable
+
+_STATUS: dict[type[PapersearchError], int] = {NotFound: 404, Unavailable: 503}
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(PapersearchError, _ours)
+    app.register_error_handler(HTTPException, _flasks)
+
+
+def _ours(error: PapersearchError) -> Response:
+    status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
+    response = _response(status, error.code, str(error))
+    if status == 503:
+        current_app.logger.warning("%s", error)
+        response.headers["Retry-After"] = "5"
+    return response
+
+
+def _flasks(error: HTTPException) -> Response:
+    code = error.name.lower().replace(" ", "_")
+    response = _response(error.code or 500, code, error.description or error.name)
+    response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
+    return response
+
+
+def _response(status: int, code: str, message: str) -> Response:
+    if request.path.startswith(("/api/", "/healthz")):
+        return make_response(jsonify(error={"code": code, "message": message}), status)
+    page = render_template("error.html", status=status, code=code, message=message)
+    return make_response(page, status)

@@ -1,0 +1,63 @@
+"""Facet values as the page shows them: each with the search that toggles it."""
+
+from dataclasses import dataclass, replace
+
+from papersearch.paper import PATH_SEPARATOR
+from papersearch.search.facets import FacetValue
+from papersearch.search.parameters import Search
+from papersearch.search.results import Results
+from webapp.presenting import area_label, search_url
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An area has no `url` when it is listed only to hold its subareas."""
+
+    key: str
+    label: str
+    count: int = 0
+    selected: bool = False
+    url: str | None = None
+    children: tuple["Choice", ...] = ()
+
+
+def choices(search: Search, name: str, values: list[FacetValue]) -> list[Choice]:
+    return [
+        Choice(
+            key=f"{name}:{value.value}",
+            label=area_label(str(value.value)) if "area" in name else str(value.value),
+            count=value.count,
+            selected=value.selected,
+            url=search_url(_toggled(search, name, value)),
+        )
+        for value in values
+    ]
+
+
+def area_tree(search: Search, results: Results) -> list[Choice]:
+    areas = {choice.key: choice for choice in choices(search, "area", results.facets["area"])}
+    subareas = results.facets["subarea"]
+    for value, choice in zip(subareas, choices(search, "subarea", subareas), strict=True):
+        area, _, subarea = str(value.value).partition(PATH_SEPARATOR)
+        key = f"area:{area}"
+        parent = areas.get(key) or Choice(key, area_label(area))
+        child = replace(choice, label=area_label(subarea or area))
+        areas[key] = replace(parent, children=(*parent.children, child))
+    return list(areas.values())
+
+
+def chips(search: Search, results: Results) -> list[Choice]:
+    return [
+        choice
+        for name in search.filters
+        for choice in choices(search, name, [v for v in results.facets[name] if v.selected])
+    ]
+
+
+def _toggled(search: Search, name: str, value: FacetValue) -> Search:
+    toggled = search.toggled(name, str(value.value))
+    if name == "area" and value.selected:
+        for path in search.filters.get("subarea", ()):
+            if path.startswith(f"{value.value}{PATH_SEPARATOR}"):
+                toggled = toggled.toggled("subarea", path)
+    return toggled

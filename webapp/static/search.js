@@ -1,0 +1,92 @@
+// Every page works without this file. It refines results in place and finds authors as you type.
+
+const byKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+
+// Returns a fetch for which each call cancels the one before, so answers cannot cross.
+export function latestOnly() {
+  let pending;
+  return async (url) => {
+    pending?.abort();
+    pending = new AbortController();
+    const response = await fetch(url, { signal: pending.signal });
+    if (!response.ok || response.redirected) throw new Error(response.statusText);
+    return response.text();
+  };
+}
+
+// Calls `act` after a pause in typing, and never while an input method is composing.
+export function whenTyped(id, act) {
+  let timer;
+  const typed = (event) => {
+    if (event.target.id !== id) return;
+    clearTimeout(timer);
+    if (!event.isComposing) timer = setTimeout(() => act(event.target), 90);
+  };
+  document.addEventListener("input", typed);
+  document.addEventListener("compositionend", typed);
+}
+
+const fetchPage = latestOnly();
+let shownUrl = location.pathname + location.search;
+
+async function show(url, { focusKey, toTop }) {
+  document.getElementById("main").setAttribute("aria-busy", "true");
+  let page;
+  try {
+    page = new DOMParser().parseFromString(await fetchPage(url), "text/html");
+  } catch (error) {
+    if (error.name !== "AbortError") location.assign(url);
+    return;
+  }
+  const unfolded = [...document.querySelectorAll("details[open][data-key], #fold:checked")];
+  for (const part of page.querySelectorAll("[data-swap]")) {
+    document.getElementById(part.id).replaceWith(part);
+  }
+  for (const old of unfolded) {
+    byKey(old.dataset.key)?.setAttribute(old.id === "fold" ? "checked" : "open", "");
+  }
+  document.title = page.title;
+  history.pushState(null, "", url);
+  shownUrl = location.pathname + location.search;
+  document.getElementById("announcer").textContent = document.getElementById("total").textContent;
+  ((focusKey && byKey(focusKey)) || document.getElementById("content")).focus({ preventScroll: true });
+  if (toTop) scrollTo(0, 0);
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-refine], a[data-turn]");
+  if (!link || event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  show(link.href, { focusKey: link.dataset.key, toTop: "turn" in link.dataset });
+});
+
+addEventListener("popstate", () => {
+  if (location.pathname + location.search !== shownUrl) location.reload();
+});
+
+const fetchAuthors = latestOnly();
+
+whenTyped("name", async ({ form }) => {
+  try {
+    const query = new URLSearchParams(new FormData(form));
+    document.getElementById("author-choices").innerHTML = await fetchAuthors(`${form.dataset.authors}?${query}`);
+  } catch (error) {
+    if (error.name !== "AbortError") form.submit();
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.isComposing || event.metaKey || event.ctrlKey || event.altKey) return;
+  const { key, target } = event;
+  if (key === "/" && !target.matches("input:not([type=checkbox]), textarea, select")) {
+    event.preventDefault();
+    document.getElementById("q").focus();
+    document.getElementById("q").select();
+  } else if (key === " " && target.matches("a.choice")) {
+    event.preventDefault();
+    target.click();
+  } else if (key === "ArrowDown" && target.id === "name") {
+    event.preventDefault();
+    document.querySelector("#author-choices a")?.focus();
+  }
+});

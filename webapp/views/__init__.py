@@ -1,0 +1,1 @@
+"""Thin views: each reads the request, calls one service, and draws the answer."""
