@@ -46,5 +46,6 @@ def _serialise(element: Element) -> str:
     text = html.unescape(element.text or "")
     if tag == "mi" and len(text) > 1:
         text = text.removeprefix("\\")  # An unknown macro shows its name.
+        attributes += ' class="word"'  # Browsers leave no space around "log" by themselves.
     inside = html.escape(text) + "".join(map(_serialise, element))
     return f"<{tag}{attributes}>{inside}</{tag}>"

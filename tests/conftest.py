@@ -1,0 +1,50 @@
+import contextlib
+
+import pytest
+
+from tests.support.data import DATA
+from tests.support.engine import running_engine
+from tests.support.installation import Installation
+from tests.support.relay import Relay
+
+pytest_plugins = ["tests.support.browser"]
+
+
+@pytest.fixture(scope="session")
+def relay(tmp_path_factory):
+    """Every request that the product sends to the engine passes through this."""
+    with running_engine(tmp_path_factory.mktemp("node")) as url:
+        relay = Relay(url)
+        yield relay
+        relay.close()
+
+
+@pytest.fixture(scope="session")
+def install(relay, tmp_path_factory):
+    """`with install() as site:` gives an empty installation."""
+    return lambda **settings: contextlib.closing(
+        Installation(tmp_path_factory.mktemp("site"), relay, **settings)
+    )
+
+
+@pytest.fixture
+def site(install, relay):
+    with install() as site:
+        yield site
+        relay.fault = None
+
+
+@pytest.fixture(scope="session")
+def listing(install):
+    """The team's own listing, indexed. Tests only read it."""
+    with install() as site:
+        site.index(DATA / "listing.txt")
+        yield site
+
+
+@pytest.fixture(scope="session")
+def icml(install):
+    """All of ICML 2026, indexed. Tests only read it."""
+    with install() as site:
+        site.index(DATA / "corpus" / "icml2026.jsonl.gz")
+        yield site
