@@ -18,7 +18,11 @@ COMMANDS = {
     "serve": ("serve", "Serve the site."),
     "worker": ("serve", "Keep the index in step with the store."),
     "node": ("node", "Start, stop or inspect the local search node."),
-    "reindex": ("index", "Build a new index from the store and swap it in."),
+    "imports": ("upkeep", "List or undo imports."),
+    "merges": ("merges", "Settle doubtful pairs; join or split papers."),
+    "reindex": ("upkeep", "Build a new index from the store and swap it in."),
+    "backup": ("upkeep", "Write everything in the store to a file."),
+    "restore": ("upkeep", "Fill the store from a backup."),
     "doctor": ("doctor", "Check the whole set-up."),
     "kibana": ("kibana", "Install the data view, saved search and dashboard in Kibana."),
 }

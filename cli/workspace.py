@@ -8,6 +8,7 @@ from cli.node.process import LocalNode
 from cli.terminal import Terminal
 from indexer.index import Index
 from papersearch.cluster import Cluster
+from papersearch.errors import EngineUnavailable
 from papersearch.settings import Settings, load_settings
 from papersearch.store import Store
 
@@ -31,6 +32,17 @@ class Workspace:
         """Start the local node if it is in use, and leave it running for the next command."""
         if self.settings.uses_local_node and self.node.start()[1]:
             self.terminal.note("Started the local node. `papersearch node stop` stops it.")
+
+    def publish(self) -> None:
+        """Make what was just stored searchable."""
+        try:
+            self.start_engine()
+            self.index.sync()
+        except EngineUnavailable as error:
+            raise EngineUnavailable(
+                f"{error}\nThe papers are safe in the store. The next import, a running site or "
+                "`papersearch reindex` makes them searchable."
+            ) from error
 
 
 @contextmanager

@@ -1,9 +1,14 @@
-"""An import: what the readers yield goes through the merger into the store."""
+"""Imports, and their undoing. Both change only the store; the index is left to the caller."""
 
+import zlib
+from contextlib import AbstractContextManager
 from itertools import islice
 
-from indexer.merging import merge
+from indexer.merging.merger import Merger
+from indexer.merging.profile import Profile
+from indexer.merging.regrouping import withdraw
 from indexer.reading import Reading
+from papersearch.errors import BadParameter
 from papersearch.progress import SILENT, Progress
 from papersearch.store import Store, imports
 from papersearch.store.imports import Counts, Status
@@ -12,23 +17,53 @@ BATCH = 1000
 
 
 def run_import(store: Store, reading: Reading, progress: Progress = SILENT) -> Counts:
-    """Store what `reading` yields, a batch to a transaction. The index is left to the caller."""
+    """Store what `reading` yields, a batch to a transaction.
+
+    If an import of the same files was cut short, this one continues it under its number.
+    """
     progress.step("Reading")
+    names = [source.name for source in reading.sources]
+    name = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
     sightings = iter(reading)
     counts = Counts()
     import_id = None
-    while batch := list(islice(sightings, BATCH)):
-        with store.change() as change:
-            if import_id is None:
-                name = ", ".join(source.name for source in reading.sources)
-                import_id = imports.begin(change.connection, name, reading.venue, reading.year)
-            merged = merge(change, import_id, batch)
-            imports.add_counts(change.connection, import_id, merged)
-        counts += merged
-        progress.step("Storing", counts.added + counts.enriched + counts.unchanged)
-    skipped = Counts(skipped=reading.skipped)
-    if import_id is not None:
-        with store.writing() as connection:
-            imports.add_counts(connection, import_id, skipped)
-            imports.set_status(connection, import_id, Status.DONE)
-    return counts + skipped
+    with _alone(store, name):
+        while batch := [(seen, Profile(seen.record)) for seen in islice(sightings, BATCH)]:
+            with store.change() as change:
+                connection = change.connection
+                import_id = import_id or imports.begin(
+                    connection, name, reading.venue, reading.year
+                )
+                merged = Merger(change).merge(import_id, batch)
+                imports.add_counts(connection, import_id, merged)
+            counts += merged
+            progress.step("Storing", counts.read)
+        counts += Counts(skipped=reading.skipped)
+        if import_id:
+            with store.writing() as connection:
+                imports.finish(connection, import_id, counts)
+    return counts
+
+
+def undo_import(store: Store, import_id: int, progress: Progress = SILENT) -> None:
+    """Leave the papers as they would be without this import. If cut short, run it again."""
+    with store.reading() as connection:
+        undone = imports.get(connection, import_id)
+    if undone.status is Status.UNDONE:
+        raise BadParameter(f"Import {import_id} has already been undone.")
+    with _alone(store, undone.name):
+        done = 0
+        while True:
+            with store.change() as change:
+                count = withdraw(change, import_id, BATCH)
+                status = Status.UNDOING if count == BATCH else Status.UNDONE
+                imports.set_status(change.connection, import_id, status)
+            if status is Status.UNDONE:
+                return
+            done += count
+            progress.step("Undoing", done, max(done, undone.counts.read))
+
+
+def _alone(store: Store, name: str) -> AbstractContextManager[None]:
+    """Imports of different files run side by side; those of the same files take turns."""
+    return store.lock(f"import-{zlib.crc32(name.encode()) % 4096}")

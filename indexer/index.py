@@ -47,8 +47,9 @@ class Index:
         with self._locked():
             live = self._ours(self.live())
             store_id, revision = self.store.position()
-            if live and live.stamp and live.stamp.store == store_id:
-                if live.stamp.layout == current_layout() and live.stamp.revision <= revision:
+            if live and live.stamp and live.stamp.descends_from(store_id):
+                fresh = Stamp(store_id, current_layout(), min(revision, live.stamp.revision))
+                if live.stamp == fresh:
                     self._catch_up(live.name, live.stamp)
                     return
                 self.progress.note("The index is out of date, so a new one is being built.")

@@ -18,6 +18,10 @@ class Stamp:
     layout: str
     revision: int
 
+    def descends_from(self, store_id: str) -> bool:
+        """A restore changes only the part of a store's id after the dot."""
+        return self.store.partition(".")[0] == store_id.partition(".")[0]
+
 
 @cache
 def definition(name: str) -> dict[str, Any]:

@@ -5,11 +5,10 @@ import click
 
 from cli.files import FILES, sources
 from cli.terminal import print_json
-from cli.workspace import Workspace, workspace
+from cli.workspace import workspace
 from indexer.importing import run_import
 from indexer.readers.entries import MAX_LABEL, read_year
 from indexer.reading import Reading
-from papersearch.errors import EngineUnavailable
 from papersearch.store.imports import Counts
 
 
@@ -33,8 +32,8 @@ def index(
         if strict:
             reading.check(here.terminal)
         counts = run_import(here.store, reading, here.terminal)
-        if counts != Counts(skipped=counts.skipped):
-            _index_stored(here)
+        if counts.read:
+            here.publish()
     if as_json:
         print_json(asdict(counts))
     else:
@@ -43,24 +42,5 @@ def index(
         raise click.exceptions.Exit(1)
 
 
-@click.command()
-def reindex() -> None:
-    """Build a new index from the store and swap it in. Searches go on meanwhile."""
-    with workspace() as here:
-        here.start_engine()
-        count = here.index.rebuild()
-    click.echo(f"Indexed {count:,} papers.")
-
-
 def summary(counts: Counts) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in asdict(counts).items())
-
-
-def _index_stored(here: Workspace) -> None:
-    try:
-        here.start_engine()
-        here.index.sync()
-    except EngineUnavailable as error:
-        raise EngineUnavailable(
-            f"{error}\nThe papers are safe in the store; run the command again to index them."
-        ) from error

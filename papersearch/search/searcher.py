@@ -6,9 +6,8 @@ from itertools import permutations
 from typing import Any
 
 from papersearch.cluster import Cluster
-from papersearch.errors import EngineUnavailable, NotFound
+from papersearch.errors import EngineUnavailable
 from papersearch.names import name_key, name_words, tidy_case
-from papersearch.paper import Paper
 from papersearch.search import facets, highlights
 from papersearch.search.compiler import compile_query
 from papersearch.search.document import SOURCE_FIELDS, from_document
@@ -64,12 +63,6 @@ class Searcher:
         selected = facets.terms_of("author", search.filters)
         found = facets.read_counts("author", answer["aggregations"], {})
         return self._spelt([replace(value, selected=value.value in selected) for value in found])
-
-    def paper(self, paper_id: str) -> Paper:
-        answer = self.ask(query={"term": {"id": paper_id[:100]}}, source=SOURCE_FIELDS, size=1)
-        for hit in answer["hits"]["hits"]:
-            return from_document(hit["_source"])
-        raise NotFound("No paper has this id.")
 
     def count(self) -> int:
         return int(self.ask(size=0, track_total_hits=True)["hits"]["total"]["value"])

@@ -145,6 +145,16 @@ def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
 
 
+def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Insert whole rows, passing over those already there. Several times faster than dicts."""
+    if rows:
+        mark = "?" if connection.dialect.name == "sqlite" else "%s"
+        names = ", ".join(f'"{column.name}"' for column in table.columns)
+        values = ", ".join([mark] * len(table.columns))
+        statement = f"INSERT INTO {table.name} ({names}) VALUES ({values}) ON CONFLICT DO NOTHING"
+        connection.exec_driver_sql(statement, list(rows))
+
+
 def in_chunks(values: Sequence[Any], size: int = 5000) -> Iterator[Sequence[Any]]:
     """Both databases limit the number of values in a statement."""
     return (values[start : start + size] for start in range(0, len(values), size))

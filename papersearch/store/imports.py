@@ -13,6 +13,7 @@ from papersearch.store.schema import imports
 class Status(StrEnum):
     UNFINISHED = "unfinished"
     DONE = "done"
+    UNDOING = "partly undone"
     UNDONE = "undone"
 
 
@@ -24,6 +25,10 @@ class Counts:
     enriched: int = 0
     unchanged: int = 0
     skipped: int = 0
+
+    @property
+    def read(self) -> int:
+        return self.added + self.enriched + self.unchanged
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(**{name: n + getattr(other, name) for name, n in asdict(self).items()})
@@ -41,6 +46,12 @@ class Import:
 
 
 def begin(connection: Connection, name: str, venue: str | None, year: int | None) -> int:
+    """The number of a new import, or of the same one that was cut short."""
+    same = select(imports.c.id).filter_by(
+        name=name, venue=venue, year=year, status=Status.UNFINISHED
+    )
+    if unfinished := connection.scalar(same):
+        return int(unfinished)
     now = datetime.now(UTC).isoformat(timespec="seconds")
     new = imports.insert().values(
         name=name, venue=venue, year=year, status=Status.UNFINISHED, started_at=now
@@ -51,6 +62,14 @@ def begin(connection: Connection, name: str, venue: str | None, year: int | None
 def add_counts(connection: Connection, import_id: int, counts: Counts) -> None:
     totals = {name: imports.c[name] + count for name, count in asdict(counts).items()}
     connection.execute(imports.update().where(imports.c.id == import_id).values(totals))
+
+
+def finish(connection: Connection, import_id: int, counts: Counts) -> None:
+    """`counts` are the last run's, in which the work of earlier runs showed as unchanged."""
+    total = get(connection, import_id).counts
+    unchanged = max(0, counts.read - total.added - total.enriched)
+    done = imports.update().values(status=Status.DONE, unchanged=unchanged, skipped=counts.skipped)
+    connection.execute(done.where(imports.c.id == import_id))
 
 
 def set_status(connection: Connection, import_id: int, status: Status) -> None:

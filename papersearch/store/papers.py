@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import orjson
 from sqlalchemy import Connection, func, select
 
+from papersearch.errors import NotFound
 from papersearch.paper import Paper
 from papersearch.store import spellings
 from papersearch.store.database import Change, Store, in_chunks, upsert
@@ -52,10 +53,24 @@ def save(change: Change, rows: Sequence[PaperRow], before: Mapping[str, PaperRow
             for row in rows
         ],
     )
+    for row in rows:
+        if row.merged_into:  # An id redirects in one step, however many merges follow.
+            earlier = papers.update().where(papers.c.merged_into == row.id)
+            change.connection.execute(earlier.values(merged_into=row.merged_into))
     old = (before[row.id].paper for row in rows if row.id in before)
     spellings.recount(
         change.connection, filter(None, old), filter(None, (row.paper for row in rows))
     )
+
+
+def get(connection: Connection, paper_id: str) -> Paper:
+    """The paper that `paper_id` stands for now, after any merges."""
+    row = load(connection, [paper_id]).get(paper_id) if paper_id.isalnum() else None
+    if row and row.merged_into:
+        row = load(connection, [row.merged_into]).get(row.merged_into)
+    if not row or not row.paper:
+        raise NotFound(f"No paper has the id {paper_id!r}.")
+    return row.paper
 
 
 def count(connection: Connection) -> int:

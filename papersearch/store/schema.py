@@ -35,17 +35,20 @@ papers = Table(
     Column("id", Text, primary_key=True),
     Column("position", Integer, nullable=False),
     Column("revision", BigInteger, nullable=False, index=True),
-    Column("merged_into", Text),
+    Column("merged_into", Text, index=True),
     Column("data", Text),
 )
 
-# What a source said, as it was read. Equal records are stored once.
+# What a source said, as it was read. Equal records are stored once. `first_paper_id` is the id
+# to restore if a merge is taken back. When an undo removes a paper, its records stay, unsighted,
+# so that the paper gets its old id if it ever comes back.
 records = Table(
     "records",
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("fingerprint", Text, nullable=False, unique=True),
     Column("paper_id", Text, nullable=False, index=True),
+    Column("first_paper_id", Text, nullable=False),
     Column("data", Text, nullable=False),
 )
 
@@ -58,6 +61,25 @@ sightings = Table(
     Column("file", Text, nullable=False),
     Column("line", Integer, nullable=False),
     sqlite_with_rowid=False,
+)
+
+# Hashes of a record's identifiers, title and abstract, by which its likely twins are found.
+match_keys = Table(
+    "match_keys",
+    metadata,
+    Column("key", BigInteger, primary_key=True),
+    Column("record_id", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# Two records that may be one paper, or that a person has joined or kept apart.
+pairs = Table(
+    "pairs",
+    metadata,
+    Column("earlier", ForeignKey("records.id"), primary_key=True),
+    Column("later", ForeignKey("records.id"), primary_key=True, index=True),
+    Column("state", Text, nullable=False),
+    Column("reason", Text, nullable=False),
 )
 
 # How many papers spell a name in each way; the author facet shows the best spelling.

@@ -3,8 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
 
+from papersearch.store import papers, records
 from webapp.services import requested_search, services
 
 blueprint = Blueprint("api", __name__)
@@ -22,8 +24,19 @@ def authors() -> dict[str, Any]:
 
 
 @blueprint.get("/api/papers/<paper_id>")
-def paper(paper_id: str) -> dict[str, Any]:
-    return services().searcher.paper(paper_id).to_json()
+def paper(paper_id: str) -> ResponseReturnValue:
+    with services().store.reading() as connection:
+        found = papers.get(connection, paper_id)
+    if found.id != paper_id:
+        return redirect(url_for(".paper", paper_id=found.id))
+    return found.to_json()
+
+
+@blueprint.get("/api/papers/<paper_id>/sources")
+def sources(paper_id: str) -> dict[str, Any]:
+    with services().store.reading() as connection:
+        origins = records.origins(connection, papers.get(connection, paper_id))
+    return {"sources": [asdict(origin) for origin in origins]}
 
 
 @blueprint.get("/healthz")

@@ -1,9 +1,11 @@
 """The search page and the page of a paper."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
 from papersearch.search.parameters import MAX_WINDOW
 from papersearch.search.results import Hit
+from papersearch.store import papers, records
 from webapp import sidebar
 from webapp.services import requested_search, services
 
@@ -40,5 +42,11 @@ def author_choices() -> str:
 
 
 @blueprint.get("/papers/<paper_id>")
-def paper(paper_id: str) -> str:
-    return render_template("paper.html", hit=Hit(services().searcher.paper(paper_id)))
+def paper(paper_id: str) -> ResponseReturnValue:
+    with services().store.reading() as connection:
+        found = papers.get(connection, paper_id)
+        origins = records.origins(connection, found)
+    if found.id != paper_id:
+        # Not permanent: a merge can be split again.
+        return redirect(url_for(".paper", paper_id=found.id))
+    return render_template("paper.html", hit=Hit(found), origins=origins)

@@ -32,7 +32,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Text, primary_key=True),
         sa.Column("position", sa.Integer, nullable=False),
         sa.Column("revision", sa.BigInteger, nullable=False, index=True),
-        sa.Column("merged_into", sa.Text),
+        sa.Column("merged_into", sa.Text, index=True),
         sa.Column("data", sa.Text),
     )
     op.create_table(
@@ -40,6 +40,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("fingerprint", sa.Text, nullable=False, unique=True),
         sa.Column("paper_id", sa.Text, nullable=False, index=True),
+        sa.Column("first_paper_id", sa.Text, nullable=False),
         sa.Column("data", sa.Text, nullable=False),
     )
     op.create_table(
@@ -51,6 +52,19 @@ def upgrade() -> None:
         sa.Column("file", sa.Text, nullable=False),
         sa.Column("line", sa.Integer, nullable=False),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "match_keys",
+        sa.Column("key", sa.BigInteger, primary_key=True),
+        sa.Column("record_id", sa.Integer, primary_key=True),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "pairs",
+        sa.Column("earlier", sa.Integer, sa.ForeignKey("records.id"), primary_key=True),
+        sa.Column("later", sa.Integer, sa.ForeignKey("records.id"), primary_key=True, index=True),
+        sa.Column("state", sa.Text, nullable=False),
+        sa.Column("reason", sa.Text, nullable=False),
     )
     op.create_table(
         "spellings",

@@ -1,0 +1,20 @@
+"""The public data that the benchmarks read in place."""
+
+import gzip
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+Item = dict[str, Any]
+
+
+def json_lines(name: str) -> Iterator[Item]:
+    path = DATA / name
+    if not path.exists():
+        sys.exit(f"This benchmark needs {path}.")
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
+        yield from map(json.loads, lines)

@@ -1,0 +1,119 @@
+"""What identifies a record, and the keys under which its likely twins are looked up."""
+
+import base64
+import hashlib
+import re
+from functools import cached_property
+from itertools import pairwise
+from zlib import crc32
+
+import orjson
+
+from papersearch.folding import HAS_CJK, folded_words
+from papersearch.markup import plain
+from papersearch.names import name_words
+from papersearch.paper import Record
+
+_BANDS = 4
+_WORDS_IN_BAND = 4
+_MIN_ABSTRACT_WORDS = 5
+_BOILERPLATE_TITLE = re.compile(
+    r"(?:(?:a|an|the|guest|editors?|s|invited|opening|closing|general|program|chairs?) )*"
+    r"(?:tb[ad]|n a|none|null|untitled|no title|title|test|preface|foreword|introduction|editorial"
+    r"|(?:front|back) ?matter|(?:table of )?contents|(?:author |subject )?index|errat(?:um|a)"
+    r"|correction|corrigendum|acknowledge?ments?|abstracts?|discussion|conclusions?|comments?|reply"
+    r"|response|(?:book )?reviews?|keynote(?: talk| address)?|talk|panel|remarks|note|welcome|cover"
+    r"|announcements?|obituary|letters?(?: to the editors?)?|(?:message|welcome) from .*|withdrawn"
+    r"|to be (?:announced|determined)|前 言"
+    r"|序(?: 言)?|目 录|编 者 按|卷 首 语|后 记|引 言|征 稿 .*)(?: \d+)?"
+)
+_BOILERPLATE_ABSTRACT = re.compile(
+    r"\b(?:no abstract|abstract (?:\w+ ){0,2}(?:unavailable|available|missing|provided|follow)"
+    r"|(?:not have|without) an abstract|withdrawn|to be (?:announced|determined|added)|tb[ad]"
+    r"|coming soon|lorem ipsum|无 摘 要|暂 无)"
+)
+
+
+class Profile:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for equal records, however their abstracts were wrapped."""
+        data = {key: value for key, value in self.record.to_json().items() if value}
+        data["abstract"] = "".join((self.record.abstract or "").split())
+        digest = hashlib.sha256(orjson.dumps(data, option=orjson.OPT_SORT_KEYS)).digest()
+        return base64.b32encode(digest[:15]).decode().lower()
+
+    @cached_property
+    def identifiers(self) -> dict[str, str]:
+        record = self.record
+        doi = (record.doi or "").lower()
+        found = {
+            "DOI": "" if doi.startswith("10.48550/") else doi,  # arXiv's DOIs repeat its ids.
+            "arXiv id": (record.arxiv_id or "").lower(),
+            "OpenReview id": record.openreview_id or "",
+        }
+        return {kind: value for kind, value in found.items() if value}
+
+    @cached_property
+    def title_words(self) -> list[str]:
+        # "MADE++" is not "MADE".
+        return folded_words(plain(self.record.title or "").replace("+", " plus "))
+
+    @cached_property
+    def title(self) -> str:
+        """The title without case, spaces or punctuation; empty if it says nothing."""
+        is_boilerplate = _BOILERPLATE_TITLE.fullmatch(" ".join(self.title_words))
+        return "" if is_boilerplate else "".join(self.title_words)
+
+    @cached_property
+    def abstract(self) -> list[str]:
+        """The abstract's words; empty if it says nothing."""
+        words = folded_words(plain(self.record.abstract or ""))
+        is_boilerplate = len(words) < 40 and _BOILERPLATE_ABSTRACT.search(" ".join(words))
+        return [] if is_boilerplate or len(words) < _MIN_ABSTRACT_WORDS else words
+
+    @cached_property
+    def word_pairs(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(self.abstract))
+
+    @cached_property
+    def authors(self) -> list[list[str]]:
+        return [words for words in map(name_words, self.record.authors) if words]
+
+    @cached_property
+    def keys(self) -> tuple[set[int], set[int]]:
+        """The keys to file this record under, and the keys to look its twins up by."""
+        shared = [f"{kind}:{value}" for kind, value in self.identifiers.items()]
+        shared += [f"title:{self.title}"] if self.title else []
+        shared += self._abstract_keys()
+        filed, sought = list(shared), shared
+        if self.record.authors:
+            # Two titled records meet by title or abstract. With no title, authors are a lead too.
+            leading = (sorted(name_words(name)) for name in self.record.authors[:2])
+            team = "|".join("".join(words) for words in leading)
+            filed.append(f"{'titled' if self.title else 'untitled'}:{team}")
+            sought += [f"untitled:{team}", *([] if self.title else [f"titled:{team}"])]
+        numbers = {key: _number(key) for key in {*filed, *sought}}
+        return {numbers[key] for key in filed}, {numbers[key] for key in sought}
+
+    def _abstract_keys(self) -> list[str]:
+        """A few samples of the long words (MinHash); a light revision leaves some unchanged."""
+        words = self.abstract
+        if not words:
+            return []
+        if HAS_CJK.match(words[len(words) // 2]):
+            rare = {"".join(words[at : at + 3]) for at in range(len(words) - 2)}
+        else:
+            rare = {word for word in words if len(word) > 6}
+        bands: list[list[int]] = [[] for _ in range(_BANDS)]
+        for value in sorted(map(crc32, map(str.encode, rare))):
+            bands[value % _BANDS].append(value)
+        keys = [f"band:{band[:_WORDS_IN_BAND]}" for band in bands if len(band) >= _WORDS_IN_BAND]
+        return keys if len(keys) == _BANDS else [*keys, f"opening:{''.join(words)[:60]}"]
+
+
+def _number(key: str) -> int:
+    return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=6).digest())
