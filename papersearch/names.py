@@ -35,7 +35,11 @@ def split_authors(line: str) -> tuple[tuple[str, ...], bool]:
         plain(line.replace("\t", ";")) if "&" in line or "\\" in line else line
     )
     parts = [part.strip() for part in re.split(r"[;；]", line) if part.strip()]
-    if len(parts) > 1 and all(_is_inverted(part) for part in parts if "," in part):
+    if (
+        len(parts) > 1
+        and all(_is_inverted(part) for part in parts if "," in part)
+        and not any(map(_is_two_names, parts))
+    ):
         pieces = [piece for part in parts for piece in ([part] if "," in part else _pieces(part))]
     else:
         pieces = _pieces(line)
@@ -130,8 +134,16 @@ def _pieces(line: str) -> list[str]:
 
 def _is_inverted(name: str) -> bool:
     """Whether `name` reads "Family, Given", with perhaps a suffix."""
-    parts = [part.strip() for part in name.split(",")]
+    parts = [part.strip() for part in re.sub(r"\([^()]*\)", "", name).split(",")]
     return len(parts) > 1 and sum(not _IS_SUFFIX.fullmatch(part) for part in parts) <= 2
+
+
+def _is_two_names(text: str) -> bool:
+    """Whether each side of a comma is a whole name, unlike in "van der Berg, Nela K."."""
+    sides = [
+        [w for w in side.split() if w not in PARTICLES and "." not in w] for side in text.split(",")
+    ]
+    return len(sides) == 2 and all(len(words) > 1 for words in sides)
 
 
 def _repaired(name: str) -> str:

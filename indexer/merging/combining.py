@@ -23,7 +23,8 @@ def _standing(profile: Profile) -> tuple[bool, bool, bool, int, int]:
     return (
         record.title is not None,
         record.venue is not None,
-        not _PROVISIONAL.search(f"{record.venue} {record.decision}"),
+        not _PROVISIONAL.search(f"{record.venue} {record.decision}")
+        and "extended abstract" not in (record.title or "").lower(),
         record.year or 0,
         sum(bool(value) for value in record.to_json().values()) - 2 * record.authors_truncated,
     )

@@ -8,7 +8,8 @@ from indexer.merging.profile import Profile
 
 #: Shares of word pairs that two abstracts have in common.
 REVISED = 0.6
-RETITLED = 0.8
+CLOSE = 0.8
+VERBATIM = 0.95
 RELATED = 0.35
 UNRELATED = 0.08
 #: A shorter abstract must match exactly.
@@ -77,7 +78,7 @@ def _under_one_title(a: Profile, b: Profile, agree: bool | None, alike: float) -
     if first.year and second.year and first.year != second.year:
         # A team may use one title for a report or a tutorial year after year.
         one_series = bool(first.venue) and first.venue == second.venue
-        if one_series and alike < RETITLED:
+        if one_series and alike < CLOSE:
             return Kind.CONFLICTING
         if both_abstracts and alike < UNRELATED:
             return Kind.CONFLICTING
@@ -89,10 +90,21 @@ def _by_abstract(a: Profile, b: Profile, agree: bool | None, alike: float) -> Ki
         # A retitled paper, or two that a team wrote from one template?
         long_enough = min(len(a.abstract), len(b.abstract)) >= LONG_ENOUGH
         siblings = _numbered_apart(a, b) or _listed_side_by_side(a, b) or not long_enough
-        if agree and alike >= RETITLED and not siblings:
+        if agree and not siblings and _retitled(a, b, alike):
             return Kind.SAME
         return Kind.CONFLICTING if alike >= REVISED and long_enough else Kind.UNRELATED
     return Kind.SAME if agree and alike >= REVISED else Kind.DOUBTFUL
+
+
+def _retitled(a: Profile, b: Profile, alike: float) -> bool:
+    """Teams reuse most of an abstract for their next paper, so a new title needs more proof."""
+    first, second = set(a.title_words), set(b.title_words)
+    if first <= second or second <= first:
+        return alike >= CLOSE
+    same_team = (
+        len(a.authors) == len(b.authors) or a.record.authors_truncated or b.record.authors_truncated
+    )
+    return alike >= VERBATIM and same_team and _one_person(a.authors[0], b.authors[0])
 
 
 def complementary(a: Profile, b: Profile) -> bool:

@@ -102,7 +102,7 @@ def is_formula(inside: str, following: str) -> bool:
     words = len(_PROSE_WORD.findall(_GROUP.sub("", inside)))
     if _TEX_SIGN.search(inside):
         return words < 8
-    if inside[0].isdigit() and (following.isdigit() or inside[-1].isspace()):
+    if inside[0].isdigit() and (following.isdigit() or inside[-1].isspace() or words):
         return False
     return bool(inside.strip()) and words < (1 if inside != inside.strip() else 4)
 

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import replace
-from itertools import permutations
 from typing import Any
 
 from papersearch.cluster import Cluster
 from papersearch.errors import EngineUnavailable
+from papersearch.folding import HAS_CJK
 from papersearch.names import name_key, name_words, tidy_case
 from papersearch.search import facets, highlights
 from papersearch.search.compiler import compile_query
@@ -47,13 +47,14 @@ class Searcher:
     def authors(self, search: Search, typed: str) -> list[FacetValue]:
         """The author facet of `search`, narrowed to names whose words start as typed."""
         facet = FACETS["author"]
-        words = name_key(typed[:60]).split()[:3]
+        words = [word[:15] for word in name_key(typed).split()[:2]]
         if not words:
             return self.search(replace(search, page=1, size=1)).facets["author"]
         escaped = [re.sub(r"(\W)", r"\\\1", word) for word in words]
+        orders = dict.fromkeys([tuple(escaped), tuple(escaped[::-1])])
         # Chinese names have no spaces, so there a match may start anywhere.
-        lead = "(.*[ (\\-])?" if typed.isascii() else ".*"
-        pattern = "|".join(lead + ".*[ \\-]".join(order) + ".*" for order in permutations(escaped))
+        lead = ".*" if HAS_CJK.search(typed) else "(.*[ (\\-])?"
+        pattern = "|".join(lead + ".*[ \\-]".join(order) + ".*" for order in orders)
         others = facets.filter_clauses(search.filters, without="author")
         answer = self.ask(
             query={"bool": {"filter": [compile_query(parse(search.q)), *others]}},

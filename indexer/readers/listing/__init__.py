@@ -75,7 +75,7 @@ def _unwrapped(lines: list[Line]) -> str:
     pieces = [lines[0].text]
     for line in lines[1:]:
         left, right = pieces[-1], line.text
-        broken_word = re.search(r"\S(?<![\s-]-)(?<!\s--)[-‐]$", left[-4:]) and not re.match(
+        broken_word = re.search(r"[^\s-][-‐]+$", left[-4:]) and not re.match(
             r"(?:and|or|to|vs\.?) ", right
         )
         broken_dash = re.match(r"--+\w", right)

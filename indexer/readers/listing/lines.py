@@ -196,6 +196,8 @@ def _authors_cost(text: str, partial: bool) -> float:
     names, truncated = split_authors(text)
     if not names:
         return 0 if truncated else NEVER
+    if not truncated and re.search(r" [a-z]+[.?!]$", text) and len(names) < 3:
+        return NEVER
     doubts = [_name_doubt(name) for name in names]
     if partial and len(names) > 1:
         doubts = [
@@ -213,7 +215,11 @@ def _name_doubt(name: str) -> float:
     """0 for what reads as a person's name, up to 1 for what does not."""
     name = re.sub(r"\s*\([^()]*\)", "", name) or name
     if re.fullmatch(rf"[{HAN}·\s]+", name):
-        return 1 if len(name) > 12 or _CHINESE_TOPIC.search(name) else 0.4 * (len(name) > 4)
+        return (
+            1
+            if len(name) > 12 or _CHINESE_TOPIC.search(name)
+            else 0.9 * (len(name) > 4 and "·" not in name)
+        )
     words = name.split()
     if len(words) > 7 or re.search(r"[\d:%$=?!<>/\\{}。]|[a-z]{4}\. ", name):
         return 1
@@ -231,6 +237,8 @@ def _abstract_cost(text: str, ends: bool, runs_on: bool, names: float) -> float:
     cost = 0 if ends or runs_on else max(0, 8 - _length(text) / 4)
     if not ends and not runs_on and "·" in text and len(text) < 150:
         cost += 4
+    if text.endswith(("?", "？")) and _length(text) < 20 and not text[0].islower():
+        cost += 7
     if not ends and _capital_share(text) > 0.85 and text.count(" ") > 2:
         cost += 2.5
     return cost + max(0, 7 - 2 * names)
