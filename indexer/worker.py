@@ -1,28 +1,69 @@
 """The background work of a running site."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NoReturn
 
+from indexer.embedding import Embedder
 from indexer.index import Index
 from papersearch.cluster import Cluster
-from papersearch.errors import PapersearchError
+from papersearch.errors import ModelUnavailable, PapersearchError
 from papersearch.store import Store
+from papersearch.store.database import Busy
+from papersearch.store.vectors import EmbeddingState
 
 PAUSE = 2
+MODEL_RETRY = 600
+REPORT_EVERY = 60
 
 
-def work_forever(cluster: Cluster, store: Store, report: Callable[[str], None]) -> NoReturn:
-    """Index whatever awaits it, and refill an engine that has lost its index."""
-    trouble = ""
-    while True:
+class Worker:
+    """Indexes whatever awaits it, refills an engine that lost its index, and fills in vectors."""
+
+    def __init__(self, cluster: Cluster, store: Store, report: Callable[[str], None]) -> None:
+        self.store, self.report = store, report
+        self.index = Index(cluster, store)
+        self.embedder = Embedder(cluster.settings, store) if cluster.settings.model else None
+        self._filling: Iterator[EmbeddingState] = iter(())
+        self._filled_at: tuple[str, int] | None = None
+        self._retry_at = self._report_at = 0.0
+
+    def run(self) -> NoReturn:
+        trouble = ""
+        while True:
+            until = time.monotonic() + PAUSE
+            try:
+                self.index.sync()
+                if trouble:
+                    self.report("The index is up to date again.")
+                trouble = ""
+                self._embed(until)
+            except PapersearchError as error:
+                if str(error) != trouble:
+                    self.report(f"{error} Will keep trying.")
+                trouble, self._filled_at = str(error), None
+            time.sleep(max(0, until - time.monotonic()))
+
+    def _embed(self, until: float) -> None:
+        if self.embedder is None or time.monotonic() < self._retry_at:
+            return
         try:
-            Index(cluster, store).sync()
-            if trouble:
-                report("The index is up to date again.")
-            trouble = ""
-        except PapersearchError as error:
-            if str(error) != trouble:
-                report(f"{error} Will keep trying.")
-            trouble = str(error)
-        time.sleep(PAUSE)
+            with self.store.lock("embedding", wait=False):
+                if (position := self.store.position()) != self._filled_at:
+                    self._filling, self._filled_at = self.embedder.fill(), position
+                for state in self._filling:
+                    self._tell(state)
+                    if time.monotonic() > until:
+                        break
+        except Busy:
+            self._filled_at = None
+        except ModelUnavailable as error:
+            self.report(f"{error} Search works meanwhile, by words alone.")
+            self._retry_at, self._filled_at = time.monotonic() + MODEL_RETRY, None
+
+    def _tell(self, state: EmbeddingState) -> None:
+        if state.done == state.total or time.monotonic() > self._report_at:
+            self.report(
+                f"Vectors for ranking by meaning: {state.done:,} of {state.total:,} papers."
+            )
+            self._report_at = time.monotonic() + REPORT_EVERY

@@ -25,6 +25,12 @@ class NotFound(PapersearchError):
     code = "not_found"
 
 
+class ModelUnavailable(PapersearchError):
+    """Sentence vectors cannot be computed. Search goes on without them."""
+
+    code = "model_unavailable"
+
+
 class Unavailable(PapersearchError):
     """The same request may succeed later."""
 

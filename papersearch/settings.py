@@ -15,6 +15,7 @@ from papersearch.errors import PapersearchError
 # The local node cannot run as root, and other users cannot enter root's home folder.
 ROOT_HOME = Path("/var/lib/papersearch")
 ROOT_CACHE = Path("/var/cache/papersearch")
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Settings:
     conda_channel: str = "conda-forge"
     node_heap: str = "1g"
     kibana_url: str = "http://127.0.0.1:5601"
+    model: str | None = DEFAULT_MODEL
+    hf_endpoint: str | None = None
 
     @property
     def uses_local_node(self) -> bool:
@@ -52,6 +55,7 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         get("PAPERSEARCH_CACHE"),
         ROOT_CACHE if root else platformdirs.user_cache_path("papersearch"),
     )
+    model = get("PAPERSEARCH_MODEL") or DEFAULT_MODEL
     urls = (get("ELASTICSEARCH_URL") or "").split(",")
     return Settings(
         home=home,
@@ -66,6 +70,8 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         conda_channel=get("PAPERSEARCH_CONDA_CHANNEL") or Settings.conda_channel,
         node_heap=_heap(get("PAPERSEARCH_NODE_HEAP") or Settings.node_heap),
         kibana_url=(get("KIBANA_URL") or Settings.kibana_url).rstrip("/"),
+        model=None if model.lower() in ("off", "none") else model,
+        hf_endpoint=get("HF_ENDPOINT"),
     )
 
 

@@ -1,3 +1,4 @@
+import os
 import socket
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ from cli.files import FILES, sources
 from cli.workspace import Workspace, workspace
 from indexer.importing import run_import
 from indexer.reading import Reading
-from indexer.worker import work_forever
+from indexer.worker import Worker
 from papersearch.errors import PapersearchError
 
 _LISTENING = [
@@ -50,9 +51,10 @@ def serve(host: str, port: int, workers: int | None, no_worker: bool) -> None:
 
 @click.command()
 def worker() -> None:
-    """Keep the index in step with the store until stopped. `serve` runs one by itself."""
+    """Keep the index and the vectors up to date until stopped. `serve` runs one by itself."""
     with suppress(KeyboardInterrupt), workspace() as here:
-        work_forever(here.cluster, here.store, here.terminal.note)
+        os.nice(10)  # Searches come first.
+        Worker(here.cluster, here.store, here.terminal.note).run()
 
 
 def _run_node(here: Workspace, running: ExitStack) -> None:

@@ -145,6 +145,15 @@ def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
 
 
+def replace_rows(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+    """Insert whole rows, each in place of any that has its primary key."""
+    if rows:
+        insert = upsert(connection, table)
+        rest = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
+        keys = list(table.primary_key)
+        connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=rest), rows)
+
+
 def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
     """Insert whole rows, passing over those already there. Several times faster than dicts."""
     if rows:

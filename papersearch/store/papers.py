@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 from papersearch.errors import NotFound
 from papersearch.paper import Paper
 from papersearch.store import spellings
-from papersearch.store.database import Change, Store, in_chunks, upsert
+from papersearch.store.database import Change, Store, in_chunks, replace_rows
 from papersearch.store.schema import papers
 
 
@@ -34,14 +34,9 @@ def load(connection: Connection, ids: Sequence[str]) -> dict[str, PaperRow]:
 
 def save(change: Change, rows: Sequence[PaperRow], before: Mapping[str, PaperRow]) -> None:
     """Write `rows`, marked as awaiting indexing. `before` holds what they replace."""
-    if not rows:
-        return
-    insert = upsert(change.connection, papers)
-    replaced = {
-        name: insert.excluded[name] for name in ("position", "revision", "merged_into", "data")
-    }
-    change.connection.execute(
-        insert.on_conflict_do_update(index_elements=["id"], set_=replaced),
+    replace_rows(
+        change.connection,
+        papers,
         [
             {
                 "id": row.id,

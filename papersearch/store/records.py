@@ -1,14 +1,14 @@
 """Source records: where each was seen, and which pairs of them are in question."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 import orjson
 from sqlalchemy import Connection, or_, select
 
 from papersearch.paper import Paper, Record
-from papersearch.store.database import in_chunks, upsert
+from papersearch.store.database import in_chunks, replace_rows
 from papersearch.store.schema import imports, pairs, records, sightings
 
 
@@ -86,11 +86,4 @@ def rulings(connection: Connection, record_ids: Sequence[int]) -> Iterator[Pair]
 
 
 def save_pairs(connection: Connection, new: Sequence[Pair]) -> None:
-    if new:
-        insert = upsert(connection, pairs)
-        connection.execute(
-            insert.on_conflict_do_update(
-                index_elements=["earlier", "later"], set_={"state": insert.excluded.state}
-            ),
-            [{name: getattr(pair, name) for name in pair.__slots__} for pair in new],
-        )
+    replace_rows(connection, pairs, [asdict(pair) for pair in new])

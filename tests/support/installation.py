@@ -32,6 +32,7 @@ class Installation:
             "PAPERSEARCH_HOME": str(folder / "home"),
             "PAPERSEARCH_INDEX": f"test-{secrets.token_hex(5)}",
             "ELASTICSEARCH_URL": relay.url,
+            "PAPERSEARCH_MODEL": "off",
             **settings,
         }
         self.settings = load_settings(self.environ)

@@ -1,0 +1,94 @@
+"""A collection of papers loaded into the product, and kept for the next run."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import orjson
+from flask.testing import FlaskClient
+from sqlalchemy import select
+
+from bench.data import Item
+from cli.node.process import LocalNode
+from cli.terminal import Terminal
+from papersearch.settings import Settings, load_settings
+from papersearch.store import Store
+from papersearch.store.schema import records
+from webapp import create_app
+
+
+@contextmanager
+def engine_url() -> Iterator[str]:
+    """ELASTICSEARCH_URL, or else a local node that is started for the benchmark alone."""
+    settings = load_settings()
+    if settings.engine_urls:
+        yield settings.engine_urls[0]
+        return
+    with Terminal() as terminal:
+        node = LocalNode(replace(settings, home=settings.cache / "bench" / "engine", node_heap="2g"), terminal)
+        url = node.start()[0].url
+    try:
+        yield url
+    finally:
+        node.stop()
+
+
+@dataclass
+class Collection:
+    name: str
+    url: str
+    items: Callable[[], Iterable[Item]]
+
+    @cached_property
+    def environ(self) -> dict[str, str]:
+        return {
+            **os.environ,
+            "ELASTICSEARCH_URL": self.url,
+            "PAPERSEARCH_HOME": str(load_settings().cache / "bench" / self.name),
+            "PAPERSEARCH_INDEX": f"bench-{self.name}",
+            "DATABASE_URL": "",
+        }
+
+    @cached_property
+    def settings(self) -> Settings:
+        return load_settings(self.environ)
+
+    def run(self, *arguments: str) -> None:
+        command = [sys.executable, "-m", "cli", *arguments]
+        subprocess.run(command, env=self.environ, check=True, stdout=sys.stderr)
+
+    def load(self, *, vectors: bool = False) -> None:
+        file = self.settings.home / "papers.jsonl"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("wb") as output:
+            output.writelines(orjson.dumps(item) + b"\n" for item in self.items())
+        self.run("index", str(file))
+        if vectors:
+            self.run("embed")
+
+    @cached_property
+    def source_ids(self) -> dict[str, list[str]]:
+        """From our id of each paper to the collection's ids of its records."""
+        found = defaultdict(list)
+        with Store(self.settings) as store, store.reading() as connection:
+            for paper_id, data in connection.execute(select(records.c.paper_id, records.c.data)):
+                found[paper_id].append(json.loads(data)["source_id"])
+        return found
+
+    def api(self, *, vectors: bool) -> Callable[..., list[str]]:
+        """`api(path, **parameters)` asks the product's API, and returns the hits' source ids."""
+        settings = self.settings if vectors else replace(self.settings, model=None)
+        client: FlaskClient = create_app(settings).test_client()
+
+        def ask(path: str, **parameters: Any) -> list[str]:
+            hits = json.loads(client.get(path, query_string=parameters).data)["hits"]
+            return [source for hit in hits for source in self.source_ids[hit["id"]]]
+
+        return ask

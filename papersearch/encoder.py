@@ -1,0 +1,107 @@
+"""Sentence vectors from an ONNX model: one from Hugging Face, or one in a local folder."""
+
+import json
+import os
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from papersearch.errors import ModelUnavailable
+from papersearch.folding import HAS_CJK
+from papersearch.progress import Progress
+from papersearch.settings import Settings
+
+Vector = NDArray[np.float32]
+
+MAX_TOKENS = 256
+_TOKENIZER = "tokenizer.json"
+_POOLING = "1_Pooling/config.json"
+_WEIGHTS = ("onnx/model.onnx", "model.onnx")
+
+
+def model_folder(settings: Settings) -> Path:
+    if settings.model is None:
+        raise ModelUnavailable("PAPERSEARCH_MODEL is off.")
+    if _is_local(settings.model):
+        return Path(settings.model).expanduser()
+    return settings.cache / "models" / settings.model.replace("/", "--")
+
+
+def download(settings: Settings, progress: Progress) -> None:
+    """Fetch the model unless it is here already. `HF_ENDPOINT` names a mirror."""
+    folder = model_folder(settings)
+    if not settings.model or _is_local(settings.model) or (folder / _TOKENIZER).exists():
+        return
+    progress.step(f"Downloading {settings.model} (first run only)")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    from huggingface_hub import hf_hub_download
+
+    # The tokenizer comes last, so its presence means that the download finished.
+    for name in (_WEIGHTS[0], _POOLING, _TOKENIZER):
+        try:
+            hf_hub_download(settings.model, name, local_dir=folder, endpoint=settings.hf_endpoint)
+        except Exception as error:  # The hub's and its HTTP client's errors share no base class.
+            if name != _POOLING:
+                cause = str(error).strip().partition("\n")[0]
+                raise ModelUnavailable(
+                    f"Could not download {name} of {settings.model}: {cause} Set HF_ENDPOINT to "
+                    "a mirror, or PAPERSEARCH_MODEL to a folder that holds the model."
+                ) from error
+
+
+class Encoder:
+    """Never downloads. Safe to share between threads."""
+
+    def __init__(self, settings: Settings, threads: int = 1) -> None:
+        folder = model_folder(settings)
+        weights = next((folder / name for name in _WEIGHTS if (folder / name).exists()), None)
+        if weights is None or not (folder / _TOKENIZER).exists():
+            raise ModelUnavailable(
+                f"{folder} lacks {_TOKENIZER} or {_WEIGHTS[0]}."
+                + ("" if _is_local(str(settings.model)) else " `papersearch embed` downloads them.")
+            )
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        # Idle threads must not spin: they share the cores with the engine.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+            pooling = (
+                json.loads((folder / _POOLING).read_text()) if (folder / _POOLING).exists() else {}
+            )
+        except Exception as error:  # Both libraries raise bare exceptions.
+            raise ModelUnavailable(f"The model in {folder} cannot be loaded: {error}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
+
+    @cached_property
+    def reads_chinese(self) -> bool:
+        tokens = self._tokenizer.encode("强化学习与图像检索").tokens
+        return not any(token.lower() in ("[unk]", "<unk>") for token in tokens)
+
+    def encode(self, text: str) -> Vector | None:
+        """A vector of length one, or None for text in a script that the model does not know."""
+        if not self.reads_chinese and len(HAS_CJK.findall(text)) * 4 > len(text):
+            return None
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        known = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+        feed = {name: known.get(name, np.zeros_like(ids)) for name in self._inputs}
+        output = self._session.run(None, feed)[0][0]
+        if output.ndim == 2:
+            output = output[0] if self._first_token_only else output.mean(axis=0)
+        vector: Vector = (output / np.linalg.norm(output)).astype(np.float32)
+        return vector
+
+
+def _is_local(model: str) -> bool:
+    return model.startswith(("/", ".", "~")) or Path(model).is_dir()
