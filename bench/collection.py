@@ -32,7 +32,9 @@ def engine_url() -> Iterator[str]:
         yield settings.engine_urls[0]
         return
     with Terminal() as terminal:
-        node = LocalNode(replace(settings, home=settings.cache / "bench" / "engine", node_heap="2g"), terminal)
+        node = LocalNode(
+            replace(settings, home=settings.cache / "bench" / "engine", node_heap="2g"), terminal
+        )
         url = node.start()[0].url
     try:
         yield url

@@ -5,7 +5,7 @@ import click
 from cli.workspace import Workspace, workspace
 from indexer.layout import current_layout
 from papersearch.errors import PapersearchError
-from papersearch.search.searcher import Searcher
+from papersearch.search import engine
 from papersearch.store import papers
 
 
@@ -57,7 +57,7 @@ def _index(here: Workspace) -> str:
         raise PapersearchError(f"{live.name} has the mapping of another release. {remedy}")
     if waiting := len(papers.changed_ids(here.store, after=live.stamp.revision)):
         raise PapersearchError(f"{waiting:,} papers await indexing. {remedy}")
-    indexed = Searcher(here.cluster, here.store).count()
+    indexed = engine.count(here.cluster)
     with here.store.reading() as connection:
         stored = papers.count(connection)
     if indexed != stored:

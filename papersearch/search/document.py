@@ -9,7 +9,7 @@ from papersearch.paper import Paper
 from papersearch.search.name_forms import indexed_forms
 
 #: Raise this when the same paper would give a different document; indexes are then rebuilt.
-VERSION = 1
+VERSION = 2
 #: The fields that `from_document` reads.
 SOURCE_FIELDS = ["id", "heading", "abstract", "details"]
 

@@ -13,9 +13,11 @@ _SNIPPET_LENGTH = 300
 _SENTENCE_START = re.compile(r"(?<=[.?!] )[A-Z]|(?<=[。？！；]).")
 
 
-def request(exact: bool) -> dict[str, Any]:
-    names = ["heading", "abstract", *(["heading.exact", "abstract.exact"] if exact else [])]
+def request(query: dict[str, Any], *, exact: bool) -> dict[str, Any]:
+    names = ["heading", "abstract", "keywords"]
+    names += [f"{name}.exact" for name in names if exact]
     return {
+        "highlight_query": query,
         "pre_tags": [_OPEN],
         "post_tags": [_CLOSE],
         "number_of_fragments": 0,
@@ -39,6 +41,12 @@ def read_marks(hit: dict[str, Any], name: str) -> tuple[Range, ...]:
         else:
             marks.append((start, end))
     return tuple(marks)
+
+
+def read_keywords(hit: dict[str, Any]) -> tuple[str, ...]:
+    highlighted = hit.get("highlight", {})
+    marked = (*highlighted.get("keywords", ()), *highlighted.get("keywords.exact", ()))
+    return tuple(dict.fromkeys(re.sub(f"[{_OPEN}{_CLOSE}]", "", keyword) for keyword in marked))
 
 
 def snippet_window(text: str, marks: Sequence[Range]) -> Range:

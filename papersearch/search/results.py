@@ -6,6 +6,7 @@ from typing import Any
 from papersearch.markup.render import Range
 from papersearch.paper import Paper
 from papersearch.search.facets import FacetValue
+from papersearch.store.vectors import EmbeddingState
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,26 @@ class Hit:
     heading_marks: tuple[Range, ...] = ()
     abstract_marks: tuple[Range, ...] = ()
     matched_authors: tuple[str, ...] = ()
+    matched_keywords: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        highlights = {
+            "heading": self.heading_marks,
+            "abstract": self.abstract_marks,
+            "authors": self.matched_authors,
+            "keywords": self.matched_keywords,
+        }
+        return self.paper.to_json() | {"highlights": highlights}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a part of the query was also taken to mean."""
+
+    typed: str
+    read_as: tuple[str, ...]
+    #: A name in characters that matched authors by its pinyin, or the other way round.
+    by_sound: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,16 +47,25 @@ class Results:
     relaxed: bool = False
     #: With an author filter on: the other papers whose cut lists could hide that author.
     cut_lists: int = 0
+    readings: tuple[Reading, ...] = ()
+    untranslated: tuple[str, ...] = ()
+    did_you_mean: str | None = None
+    clipped: bool = False
+    reranked: bool = False
+    embedding: EmbeddingState | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
             "total": self.total,
             "relaxed": self.relaxed,
-            "hits": [
-                hit.paper.to_json()
-                | {"highlights": {"heading": hit.heading_marks, "abstract": hit.abstract_marks}}
-                for hit in self.hits
-            ],
-            "facets": {name: list(map(asdict, values)) for name, values in self.facets.items()},
+            "hits": [hit.to_json() for hit in self.hits],
+            "facets": {
+                name: [vars(value) for value in values] for name, values in self.facets.items()
+            },
             "cut_lists": self.cut_lists,
+            "readings": [asdict(reading) for reading in self.readings],
+            "untranslated": self.untranslated,
+            "did_you_mean": self.did_you_mean,
+            "clipped": self.clipped,
+            "reranked": self.reranked,
         }

@@ -1,99 +1,160 @@
-"""Sends searches to the engine and reads its answers."""
+"""Runs a search: interprets it, asks the engine, re-ranks, and explains."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 from papersearch.cluster import Cluster
-from papersearch.errors import EngineUnavailable
-from papersearch.folding import HAS_CJK
-from papersearch.names import name_key, name_words, tidy_case
-from papersearch.search import facets, highlights
-from papersearch.search.compiler import compile_query
-from papersearch.search.document import SOURCE_FIELDS, from_document
-from papersearch.search.facets import FACETS, FacetValue
+from papersearch.encoder import Vector
+from papersearch.names import name_key
+from papersearch.search import authors, engine, facets, highlights, reranking, spelling
+from papersearch.search.compiler import Compiled, compile_query
+from papersearch.search.document import SOURCE_FIELDS
+from papersearch.search.explaining import Explainer
+from papersearch.search.facets import FACETS, Clause, FacetValue
+from papersearch.search.glossary import with_team_terms
+from papersearch.search.interpretation import SENTENCE, Interpretation, interpret
 from papersearch.search.parameters import MAX_WINDOW, SORTS, Search
-from papersearch.search.query import parse
-from papersearch.search.results import Hit, Results
-from papersearch.store import Store, spellings
+from papersearch.search.results import Results
+from papersearch.store import Store, terms
+
+#: With fewer matches than this, we look for a misspelling.
+FEW = 3
 
 
 class Searcher:
     def __init__(self, cluster: Cluster, store: Store) -> None:
         self.cluster = cluster
         self.store = store
+        self.reranker = reranking.Reranker(cluster.settings, store)
 
     def search(self, search: Search) -> Results:
-        answer = self.ask(
-            query=compile_query(parse(search.q)),
-            post_filter={"bool": {"filter": facets.filter_clauses(search.filters)}},
-            aggs=facets.aggregations(search.filters),
-            highlight=highlights.request(exact=True),
-            sort=SORTS[search.sort],
-            from_=search.offset,
-            size=min(search.size, MAX_WINDOW - search.offset),
-            source=SOURCE_FIELDS,
-            track_total_hits=True,
+        meaning = self.interpret(search.q)
+        results = self._results(search, meaning, relaxed=meaning.is_long)
+        if not results.total and _may_relax(meaning) and self._finds_nothing(search, meaning):
+            results = self._results(search, meaning, relaxed=True)
+        if results.total < FEW and not meaning.is_long:
+            results = replace(results, did_you_mean=self._did_you_mean(search, meaning, results))
+        return results
+
+    def interpret(self, query: str) -> Interpretation:
+        with self.store.reading() as connection:
+            team_terms = terms.entries(connection) if query else ()
+        return interpret(query, with_team_terms(team_terms))
+
+    def matching(self, search: Search, *, without: str | None = None) -> Clause:
+        """A query for exactly the papers that `search` finds."""
+        meaning = self.interpret(search.q)
+        relaxed = meaning.is_long or (
+            _may_relax(meaning) and not engine.count(self.cluster, compile_query(meaning).matching)
         )
-        counted = answer["aggregations"]
-        values = {name: facets.read_counts(name, counted[name], search.filters) for name in FACETS}
-        return Results(
-            total=answer["hits"]["total"]["value"],
-            hits=tuple(_hit(hit, search) for hit in answer["hits"]["hits"]),
-            facets=values | {"author": self._spelt(values["author"])},
-            cut_lists=counted.get("cut_lists", {}).get("doc_count", 0),
-        )
+        words = compile_query(meaning, relaxed=relaxed).matching
+        return {
+            "bool": {
+                "must": words,
+                "filter": facets.filter_clauses(search.filters, without=without),
+            }
+        }
 
     def authors(self, search: Search, typed: str) -> list[FacetValue]:
         """The author facet of `search`, narrowed to names whose words start as typed."""
-        facet = FACETS["author"]
-        words = [word[:15] for word in name_key(typed).split()[:2]]
-        if not words:
+        if not name_key(typed):
             return self.search(replace(search, page=1, size=1)).facets["author"]
-        escaped = [re.sub(r"(\W)", r"\\\1", word) for word in words]
-        orders = dict.fromkeys([tuple(escaped), tuple(escaped[::-1])])
-        # Chinese names have no spaces, so there a match may start anywhere.
-        lead = ".*" if HAS_CJK.search(typed) else "(.*[ (\\-])?"
-        pattern = "|".join(lead + ".*[ \\-]".join(order) + ".*" for order in orders)
-        others = facets.filter_clauses(search.filters, without="author")
-        answer = self.ask(
-            query={"bool": {"filter": [compile_query(parse(search.q)), *others]}},
-            aggs={"top": {"terms": {"field": facet.field, "size": facet.size, "include": pattern}}},
+        answer = engine.ask(
+            self.cluster,
+            query=self.matching(search, without="author"),
+            aggs={"top": authors.starting_with(typed, FACETS["author"].size)},
             size=0,
         )
         selected = facets.terms_of("author", search.filters)
         found = facets.read_counts("author", answer["aggregations"], {})
-        return self._spelt([replace(value, selected=value.value in selected) for value in found])
+        return authors.spelt(self.store, [replace(v, selected=v.value in selected) for v in found])
 
-    def count(self) -> int:
-        return int(self.ask(size=0, track_total_hits=True)["hits"]["total"]["value"])
+    def _finds_nothing(self, search: Search, meaning: Interpretation) -> bool:
+        """Filters never change how the words are matched, or facet counts would mislead."""
+        return not search.filters or not engine.count(self.cluster, compile_query(meaning).matching)
 
-    def ask(self, **request: Any) -> dict[str, Any]:
-        with self.cluster.reading() as client:
-            answer: dict[str, Any] = client.search(index=self.cluster.alias, **request).body
-        shards = answer["_shards"]
-        if answer["timed_out"] or shards["successful"] < shards["total"]:
-            raise EngineUnavailable("Part of the index did not answer, so results would be short.")
-        return answer
+    def _results(self, search: Search, meaning: Interpretation, *, relaxed: bool) -> Results:
+        compiled = compile_query(meaning, relaxed=relaxed)
+        request = {
+            "query": compiled.ranking,
+            "post_filter": {"bool": {"filter": facets.filter_clauses(search.filters)}},
+            "aggs": facets.aggregations(search.filters),
+            "sort": SORTS[search.sort],
+            "track_total_hits": True,
+        }
+        end = min(search.offset + search.size, MAX_WINDOW)
+        embedding = self.reranker.state()
+        in_window = search.sort == "relevance" and search.offset < reranking.WINDOW
+        ready = bool(search.q and in_window and embedding and embedding.done)
+        vector = self.reranker.query_vector(meaning) if ready else None
+        if vector is None:
+            page = {"from": search.offset, "size": end - search.offset}
+            answer = engine.ask(self.cluster, **request, **page, **_shown(meaning, compiled))
+            found = answer["hits"]["hits"]
+        else:
+            answer = engine.ask(
+                self.cluster, **request, size=max(end, reranking.WINDOW), _source=False
+            )
+            ids = self._reranked(answer["hits"]["hits"], vector)[search.offset : end]
+            found = self.fetch(ids, _shown(meaning, compiled))
 
-    def _spelt(self, values: list[FacetValue]) -> list[FacetValue]:
-        """The author facet counts folded names; give each its best spelling."""
-        keys = [str(value.value) for value in values]
-        with self.store.reading() as connection:
-            names = spellings.best(connection, keys)
-        return [
-            replace(value, value=names.get(key) or tidy_case(key))
-            for key, value in zip(keys, values, strict=True)
-        ]
+        explainer = Explainer(meaning, facets.terms_of("author", search.filters))
+        hits = tuple(map(explainer.hit, found))
+        readings, untranslated = explainer.readings(hits)
+        counted = answer["aggregations"]
+        values = {name: facets.read_counts(name, counted[name], search.filters) for name in FACETS}
+        return Results(
+            total=answer["hits"]["total"]["value"],
+            hits=hits,
+            facets=values | {"author": authors.spelt(self.store, values["author"])},
+            relaxed=relaxed,
+            cut_lists=counted.get("cut_lists", {}).get("doc_count", 0),
+            readings=readings,
+            untranslated=untranslated,
+            clipped=meaning.clipped,
+            reranked=vector is not None,
+            embedding=embedding,
+        )
+
+    def _reranked(self, found: list[dict[str, Any]], vector: Vector) -> list[str]:
+        """The window is the same for every page, so pages neither repeat nor skip a paper."""
+        scores = {hit["_id"]: hit["sort"][0] for hit in found[: reranking.WINDOW]}
+        beyond = [hit["_id"] for hit in found[reranking.WINDOW :]]
+        return self.reranker.reorder(scores, vector, reranking.MEANING) + beyond
+
+    def fetch(self, ids: list[str], shown: dict[str, Any]) -> list[dict[str, Any]]:
+        if not ids:
+            return []
+        answer = engine.ask(self.cluster, query={"ids": {"values": ids}}, size=len(ids), **shown)
+        return sorted(answer["hits"]["hits"], key=lambda hit: ids.index(hit["_id"]))
+
+    def _did_you_mean(
+        self, search: Search, meaning: Interpretation, results: Results
+    ) -> str | None:
+        query = spelling.corrected(self.cluster, search.q, meaning)
+        better = (
+            query
+            and engine.count(self.cluster, self.matching(replace(search, q=query))) > results.total
+        )
+        return query if better else None
 
 
-def _hit(hit: dict[str, Any], search: Search) -> Hit:
-    heading, abstract = (highlights.read_marks(hit, name) for name in ("heading", "abstract"))
-    paper = from_document(hit["_source"])
-    keys, typed = facets.terms_of("author", search.filters), set(name_words(search.q))
-    authors = tuple(
-        name
-        for name in paper.record.authors
-        if name_key(name) in keys or (typed and typed.issuperset(name_words(name)))
+def _may_relax(meaning: Interpretation) -> bool:
+    """Whether a query that finds nothing is tried again by best match."""
+    concepts = meaning.concepts
+    unread = sum(concept.is_untranslated and not concept.name_forms for concept in concepts)
+    words = sum(1 if concept.is_chinese else len(concept.typed.split()) for concept in concepts)
+    return not meaning.is_long and len(concepts) > 1 and (words >= SENTENCE or unread > 0)
+
+
+def _shown(meaning: Interpretation, compiled: Compiled) -> dict[str, Any]:
+    """The part of a request that says what to return of each paper."""
+    if not meaning.concepts and not meaning.conditions:
+        return {"_source": SOURCE_FIELDS}
+    exact = any(term.quoted for term in meaning.wanted_terms) or any(
+        concept.is_chinese and len(concept.typed) == 1 for concept in meaning.all_concepts
     )
-    return Hit(paper, heading, abstract, authors)
+    return {
+        "_source": SOURCE_FIELDS,
+        "highlight": highlights.request(compiled.matching, exact=exact),
+    }

@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from papersearch.search import engine
 from papersearch.store import papers, records
 from webapp.services import requested_search, services
 
@@ -42,5 +43,5 @@ def sources(paper_id: str) -> dict[str, Any]:
 @blueprint.get("/healthz")
 def health() -> dict[str, Any]:
     services().store.position()
-    services().searcher.count()
+    engine.count(services().cluster)
     return {"status": "ok"}

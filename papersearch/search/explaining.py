@@ -1,0 +1,68 @@
+"""Why papers matched, and how the query was read."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from papersearch.folding import HAS_HAN
+from papersearch.names import name_key, name_words
+from papersearch.search import highlights
+from papersearch.search.document import from_document
+from papersearch.search.interpretation import Interpretation
+from papersearch.search.name_forms import indexed_forms, typed_forms
+from papersearch.search.results import Hit, Reading
+
+
+class Explainer:
+    def __init__(self, meaning: Interpretation, author_keys: Sequence[str] = ()) -> None:
+        self.meaning = meaning
+        self._keys = set(author_keys)
+        words = meaning.words if not meaning.is_long else ()
+        texts = [
+            *([" ".join(words)] if 1 < len(words) < 5 else []),
+            *(f"{a} {b}" for a, b in pairwise(words)),
+            *(concept.typed for concept in meaning.all_concepts if concept.name_forms),
+            *(t.text for t in meaning.wanted_terms if t.field == "author" or t.quoted),
+        ]
+        self._typed_as = {form: text for text in texts for form in typed_forms(text)}
+        # A lone word is taken for a name only where nothing else explains the match.
+        lone = [*words, *(term.text for term in meaning.wanted_terms if term.field == "author")]
+        self._words = {word for text in lone for word in name_words(text)}
+
+    def hit(self, found: dict[str, Any]) -> Hit:
+        paper = from_document(found["_source"])
+        heading, abstract = (highlights.read_marks(found, name) for name in ("heading", "abstract"))
+        names = paper.record.authors
+        authors = [name for name in names if self._keys and name_key(name) in self._keys]
+        if self._typed_as:
+            authors += [name for name in names if self._typed(name)]
+        if self._words and not (authors or heading or abstract):
+            authors = [name for name in names if self._words.intersection(name_words(name))]
+        return Hit(paper, heading, abstract, tuple(authors), highlights.read_keywords(found))
+
+    def readings(self, hits: Sequence[Hit]) -> tuple[tuple[Reading, ...], tuple[str, ...]]:
+        """The readings worth showing, and the Chinese words that have none."""
+        sounds: dict[str, list[str]] = {}
+        named = set()
+        for name in (name for hit in hits for name in hit.matched_authors):
+            if typed := self._typed(name):
+                named.add(typed)
+                if bool(HAS_HAN.search(typed)) != bool(HAS_HAN.search(name)) and name_key(
+                    typed
+                ) not in name_key(name):
+                    sounds.setdefault(typed, []).append(name)
+        readings = [
+            Reading(typed, tuple(dict.fromkeys(n))[:3], True) for typed, n in sounds.items()
+        ]
+        concepts = {concept.typed: concept for concept in self.meaning.all_concepts}.values()
+        for concept in concepts:
+            read_as = concept.english if concept.is_chinese else concept.english[1:]
+            if read_as and (concept.is_chinese or not self.meaning.is_long):
+                readings.append(Reading(concept.typed, read_as))
+        unread = (
+            c.typed for c in concepts if c.is_untranslated and not any(c.typed in n for n in named)
+        )
+        return tuple(readings), tuple(unread)
+
+    def _typed(self, name: str) -> str | None:
+        return next((self._typed_as[f] for f in indexed_forms(name) if f in self._typed_as), None)

@@ -1,0 +1,78 @@
+"""Suggestions while a query is being typed."""
+
+from dataclasses import dataclass
+
+from papersearch.folding import HAS_CJK, fold
+from papersearch.names import name_key
+from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED
+from papersearch.search import authors, engine, facets
+from papersearch.search.facets import Clause
+from papersearch.search.glossary import chinese_area, chinese_key
+from papersearch.search.scripts import simplified
+from papersearch.search.searcher import Searcher
+
+_EACH = 4
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`kind` is "term", "area", "subarea", "author" or "title". A title's `value` is a paper id."""
+
+    kind: str
+    value: str
+    label: str
+    detail: str = ""
+
+
+def suggest(searcher: Searcher, typed: str) -> list[Suggestion]:
+    typed = " ".join(typed[:100].split())
+    if len(name_key(typed)) < (1 if HAS_CJK.search(typed) else 2):
+        return []
+    titles: Clause = {"match_bool_prefix": {"heading.exact": {"query": typed, "operator": "and"}}}
+    found = engine.ask(searcher.cluster, query=titles, size=_EACH, _source=["heading"])
+    counted = engine.ask(
+        searcher.cluster,
+        size=0,
+        aggs={name: {"terms": {"field": name, "size": 400}} for name in ("area", "subarea")},
+    )["aggregations"]
+    areas = [
+        Suggestion(name, bucket["key"], bucket["key"], f"{bucket['doc_count']:,}")
+        for name in ("area", "subarea")
+        for bucket in counted[name]["buckets"]
+        if bucket["key"] != UNCLASSIFIED and _names_area(typed, bucket["key"])
+    ]
+    return [
+        *_terms(searcher, typed),
+        *areas[: _EACH - 1],
+        *_authors(searcher, typed),
+        *(
+            Suggestion("title", hit["_id"], hit["_source"]["heading"])
+            for hit in found["hits"]["hits"]
+        ),
+    ]
+
+
+def _terms(searcher: Searcher, typed: str) -> list[Suggestion]:
+    if not HAS_CJK.search(typed):
+        return []
+    start, known = chinese_key(simplified(typed)), searcher.interpret(typed).glossary.by_chinese
+    entries = {
+        known[key]: key for key in sorted(known, key=len, reverse=True) if key.startswith(start)
+    }
+    nearest = sorted(entries.items(), key=lambda item: len(item[1]))[:_EACH]
+    return [Suggestion("term", key, key, entry.english[0]) for entry, key in nearest]
+
+
+def _authors(searcher: Searcher, typed: str) -> list[Suggestion]:
+    if len(typed.split()) > 2:
+        typed = f"{typed.split()[0]} {typed.split()[-1]}"
+    answer = engine.ask(searcher.cluster, size=0, aggs={"top": authors.starting_with(typed, _EACH)})
+    found = authors.spelt(searcher.store, facets.read_counts("author", answer["aggregations"], {}))
+    return [Suggestion("author", str(v.value), str(v.value), f"{v.count:,}") for v in found]
+
+
+def _names_area(typed: str, path: str) -> bool:
+    name = path.rpartition(PATH_SEPARATOR)[2]
+    if HAS_CJK.search(typed):
+        return simplified(typed) in chinese_area(name)
+    return f" {fold(typed)}" in f" {fold(name)}"

@@ -1,0 +1,40 @@
+"""The team's own glossary terms. They apply to the next search, with no reindex."""
+
+from sqlalchemy import Connection, select
+
+from papersearch.errors import BadParameter, NotFound
+from papersearch.folding import HAS_CJK
+from papersearch.search.glossary import Entry, split_forms
+from papersearch.search.scripts import simplified
+from papersearch.store.database import replace_rows
+from papersearch.store.schema import terms
+
+_ALL = select(terms).order_by(terms.c.chinese)
+MAX_FORMS = 5
+
+
+def entries(connection: Connection) -> tuple[Entry, ...]:
+    return tuple(Entry.parse(chinese, english) for chinese, english in connection.execute(_ALL))
+
+
+def add(connection: Connection, chinese: str, english: str) -> None:
+    """Either side may list several forms, with commas between."""
+    variants, forms = split_forms(simplified(chinese)), split_forms(english)
+    if not variants or not all(HAS_CJK.search(term) and len(term) <= 20 for term in variants):
+        raise BadParameter("The term must be Chinese, and at most 20 characters long.")
+    usable = all(len(form) <= 80 and any(map(str.isalnum, form)) for form in forms)
+    if not 0 < len(forms) <= MAX_FORMS or not usable or not (chinese + english).isprintable():
+        raise BadParameter(f"Give 1 to {MAX_FORMS} English forms of at most 80 characters each.")
+    rows = [{"chinese": term, "english": ", ".join(forms)} for term in dict.fromkeys(variants)]
+    replace_rows(connection, terms, rows)
+
+
+def remove(connection: Connection, chinese: str) -> None:
+    known = chinese.isprintable()
+    if (
+        not known
+        or not connection.execute(
+            terms.delete().where(terms.c.chinese == simplified(chinese))
+        ).rowcount
+    ):
+        raise NotFound(f"The team's glossary has no term {chinese!r}.")
