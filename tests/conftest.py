@@ -7,7 +7,7 @@ from tests.support.engine import running_engine
 from tests.support.installation import Installation
 from tests.support.relay import Relay
 
-pytest_plugins = ["tests.support.browser"]
+pytest_plugins = ["tests.support.browser", "tests.support.specification"]
 
 
 @pytest.fixture(scope="session")
