@@ -21,6 +21,7 @@ COMMANDS = {
     "reindex": ("index", "Build a new index from the store and swap it in."),
     "doctor": ("doctor", "Check the whole set-up."),
     "kibana": ("kibana", "Install the data view, saved search and dashboard in Kibana."),
+    "stack": ("stack", "Prepare Elasticsearch for the compose stack."),
 }
 
 

@@ -1,0 +1,38 @@
+import os
+
+import click
+
+from cli.stack.users import create_users, read_passwords
+from cli.terminal import Terminal
+from papersearch.cluster import Cluster
+from papersearch.errors import PapersearchError
+from papersearch.settings import load_settings
+
+
+@click.group()
+def stack() -> None:
+    """Steps of the compose stack, which `make up` runs."""
+
+
+@stack.command()
+@click.option(
+    "--wait",
+    type=click.IntRange(0),
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for an engine that is still starting.",
+)
+def setup(wait: int) -> None:
+    """Set Kibana's password, and create a reader and a writer for the index.
+
+    Logs in with the ELASTICSEARCH_ settings. The new passwords come from the environment:
+    STACK_KIBANA_PASSWORD, STACK_READER_PASSWORD and STACK_WRITER_PASSWORD.
+    """
+    settings = load_settings()
+    if settings.uses_local_node:
+        raise PapersearchError("The local node has no users. Set ELASTICSEARCH_URL.")
+    passwords = read_passwords(os.environ)
+    with Terminal() as terminal:
+        create_users(Cluster(settings), passwords, wait, terminal)
+    click.echo(f"Set up {', '.join(user.name for user in passwords)}.")

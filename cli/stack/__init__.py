@@ -1,0 +1,1 @@
+"""What the compose stack needs before it can run: secrets, and users in the engine."""
