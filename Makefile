@@ -2,8 +2,10 @@ PYTHON ?= python3
 PAPERS ?= examples/listing.txt
 VENV ?= .venv
 BIN := $(VENV)/bin
+DOCKER ?= docker
+COMPOSE := $(DOCKER) compose
 
-.PHONY: run test lint up down lock
+.PHONY: run test lint up down docker-ready lock
 
 run: $(VENV)/requirements.installed
 	@exec $(BIN)/papersearch up $(PAPERS) $(if $(PORT),--port $(PORT))
@@ -15,6 +17,36 @@ lint: $(VENV)/requirements-dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The stack keeps its papers, so it gets only the files that were asked for, never the example.
+ifeq ($(origin PAPERS),command line)
+STACK_PAPERS := $(PAPERS)
+endif
+
+up: docker-ready
+	@for file in $(STACK_PAPERS); do \
+		[ -f "$$file" ] || { echo "$$file: no such file." >&2; exit 1; }; done
+	@$(PYTHON) -m cli.stack.env_file
+	@$(COMPOSE) up --build --wait || \
+		{ echo "The stack did not start. '$(COMPOSE) logs' says why." >&2; exit 1; }
+	@for file in $(STACK_PAPERS); do \
+		$(COMPOSE) exec -T worker papersearch index --name "$$file" - < "$$file" || exit 1; done
+	@$(COMPOSE) build --quiet dashboard
+	@$(COMPOSE) run --rm --no-deps -T dashboard > /dev/null
+	@address() { $(COMPOSE) port "$$@" | sed -e 's/^0\.0\.0\.0:/127.0.0.1:/' -e q; }; \
+	echo "papersearch is at http://$$(address web 8000)"; \
+	echo "Kibana is at http://$$(address kibana 5601)/app/dashboards"; \
+	echo "Elasticsearch is at http://$$(address elasticsearch 9200)"; \
+	echo "Log in to those two as elastic, with STACK_ELASTIC_PASSWORD from .env."
+
+down: docker-ready
+	@$(COMPOSE) down
+
+docker-ready:
+	@$(COMPOSE) version > /dev/null 2>&1 || \
+		{ echo "The stack needs Docker with Compose. 'make run' works without them." >&2; exit 1; }
+	@$(DOCKER) info > /dev/null 2>&1 || \
+		{ echo "Docker is not running, or you may not use it. 'make run' works without it." >&2; exit 1; }
 
 # Rewrites the lock files from pyproject.toml. Needs uv.
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
