@@ -17,6 +17,7 @@ x-settings: &settings
   HF_ENDPOINT:
   PAPERSEARCH_CONDA_CHANNEL:
   PAPERSEARCH_INDEX:
+  PAPERSEARCH_MODEL:
   PAPERSEARCH_NODE_HEAP:
 
 x-superuser: &superuser
