@@ -27,6 +27,7 @@ COMMANDS = {
     "restore": ("upkeep", "Fill the store from a backup."),
     "doctor": ("doctor", "Check the whole set-up."),
     "kibana": ("kibana", "Install the data view, saved search and dashboard in Kibana."),
+    "stack": ("stack", "Prepare Elasticsearch for the compose stack."),
 }
 
 
