@@ -18,3 +18,8 @@ def json_lines(name: str) -> Iterator[Item]:
         sys.exit(f"This benchmark needs {path}.")
     with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
         yield from map(json.loads, lines)
+
+
+def corpus() -> Iterator[Item]:
+    for path in sorted(DATA.glob("corpus/*.jsonl.gz")):
+        yield from json_lines(f"corpus/{path.name}")

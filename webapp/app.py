@@ -2,7 +2,6 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
 
 from flask import Flask, Response
 from flask.json.provider import DefaultJSONProvider
@@ -33,7 +32,8 @@ class _ReadableJSON(DefaultJSONProvider):
 def create_app(settings: Settings | None = None) -> Flask:
     """Touches neither the engine nor the store, so the site starts while they are down."""
     settings = settings or load_settings()
-    app = Flask("webapp")
+    app = Flask("webapp", static_url_path=_static_path())
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 24 * 3600
     app.json = _ReadableJSON(app)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     cluster, store = Cluster(settings), Store(settings)
@@ -42,7 +42,6 @@ def create_app(settings: Settings | None = None) -> Flask:
         part.install(app)
     for views in (pages, api):
         app.register_blueprint(views.blueprint)
-    _cache_static_files(app)
 
     @app.after_request
     def secure(response: Response) -> Response:
@@ -52,13 +51,9 @@ def create_app(settings: Settings | None = None) -> Flask:
     return app
 
 
-def _cache_static_files(app: Flask) -> None:
-    """Browsers keep the files for a year; a change gives them a new address."""
-    files = sorted(Path(app.static_folder or "").iterdir())
-    version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]
-    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 24 * 3600
-
-    @app.url_defaults
-    def add_version(endpoint: str, values: dict[str, Any]) -> None:
-        if endpoint == "static":
-            values["v"] = version
+def _static_path() -> str:
+    """Browsers keep these files for a year; any change gives them all a new address."""
+    files = sorted(Path(__file__).with_name("static").iterdir())
+    return (
+        "/static/" + hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]
+    )

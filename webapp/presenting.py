@@ -3,23 +3,25 @@
 from dataclasses import replace
 from typing import Any
 
-from flask import Flask, request
+from flask import Flask, request, url_for
 from markupsafe import Markup
 
 from papersearch.markup import Span, parse
 from papersearch.markup.render import to_html
 from papersearch.names import tidy_case
-from papersearch.paper import UNCLASSIFIED
+from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED
+from papersearch.search.glossary import chinese_area
 from papersearch.search.highlights import snippet_window
 from papersearch.search.parameters import MAX_WINDOW, Search
 from papersearch.search.results import Hit
-from webapp.language import _
+from webapp.language import _, language
 
 
 def install(app: Flask) -> None:
     drawing = (heading, snippet, abstract, listed_authors, area_label)
-    linking = (search_url, filter_url, page_numbers)
+    linking = (search_url, filter_url, author_url, page_numbers)
     app.jinja_env.globals.update({function.__name__: function for function in drawing + linking})
+    app.jinja_env.globals["paging_limit"] = MAX_WINDOW
     app.jinja_env.filters.update(number="{:,}".format, tidy_case=tidy_case, web_link=web_link)
 
 
@@ -60,6 +62,10 @@ def filter_url(name: str, value: object) -> str:
     return search_url(filters={name: (str(value),)})
 
 
+def author_url(name: str) -> str:
+    return url_for("pages.author", name=name)
+
+
 def page_numbers(search: Search, total: int) -> list[int | None]:
     """The first page, the last, and those near this one. None stands for a gap."""
     last = -(-min(total, MAX_WINDOW) // search.size)
@@ -73,7 +79,11 @@ def page_numbers(search: Search, total: int) -> list[int | None]:
 
 
 def area_label(area: str) -> str:
-    return _("Unclassified") if area == UNCLASSIFIED else area
+    """An area, a subarea or a whole path, in the interface's language."""
+    if area == UNCLASSIFIED:
+        return _("Unclassified")
+    parts = area.split(PATH_SEPARATOR)
+    return PATH_SEPARATOR.join(map(chinese_area, parts)) if language() == "zh" else area
 
 
 def web_link(url: str | None) -> str | None:

@@ -4,9 +4,10 @@ import click
 
 from cli.workspace import Workspace, workspace
 from indexer.layout import current_layout
-from papersearch.errors import PapersearchError
+from papersearch.encoder import Encoder
+from papersearch.errors import ModelUnavailable, PapersearchError
 from papersearch.search import engine
-from papersearch.store import papers
+from papersearch.store import papers, vectors
 
 
 @click.command()
@@ -16,12 +17,18 @@ def doctor() -> None:
         "store": _store,
         "engine": _engine,
         "index": _index,
+        "vectors": _vectors,
     }
     healthy = True
     with workspace() as here:
         for name, check in checks.items():
             try:
                 mark, finding = click.style("ok  ", fg="green"), check(here)
+            except ModelUnavailable as error:
+                mark, finding = (
+                    click.style("off ", fg="yellow"),
+                    f"{error} Search ranks by words alone.",
+                )
             except PapersearchError as error:
                 mark, finding, healthy = click.style("FAIL", fg="red"), str(error), False
             here.terminal.clear()
@@ -63,3 +70,17 @@ def _index(here: Workspace) -> str:
     if indexed != stored:
         raise PapersearchError(f"{live.name} has {indexed:,} of {stored:,} papers. {remedy}")
     return f"{indexed:,} papers in {live.name}"
+
+
+def _vectors(here: Workspace) -> str:
+    model = here.settings.model or ""
+    with here.store.reading() as connection:
+        trouble = vectors.state(connection, model).trouble
+        total = papers.count(connection)
+        waiting = len(vectors.missing(connection, model))
+    try:
+        Encoder(here.settings)
+    except ModelUnavailable as error:
+        raise ModelUnavailable(trouble or str(error)) from error
+    finding = f"{total - waiting:,} of {total:,} papers are embedded with {model}"
+    return f"{finding}; a running site or `papersearch embed` does the rest" if waiting else finding

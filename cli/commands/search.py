@@ -56,6 +56,15 @@ def _print(results: Results, wanted: Search) -> None:
     for number, hit in enumerate(results.hits, wanted.offset + 1):
         click.echo(f"{number:>3}. {_lines(hit)}\n")
     click.echo(f"{results.total:,} {'paper' if results.total == 1 else 'papers'}")
+    for reading in results.readings:
+        how = " (matched by sound)" if reading.by_sound else ""
+        click.echo(printable(f"{reading.typed} → {', '.join(reading.read_as)}{how}"))
+    if results.relaxed:
+        click.echo("Ranked by best match: not every word is required.")
+    if results.untranslated:
+        click.echo(printable(f"Not in the glossary: {', '.join(results.untranslated)}"))
+    if results.did_you_mean:
+        click.echo(printable(f"Did you mean: {results.did_you_mean}"))
     if results.cut_lists:
         click.echo(f"{results.cut_lists:,} more have cut author lists that could hide that author.")
 

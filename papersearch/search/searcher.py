@@ -69,6 +69,18 @@ class Searcher:
         found = facets.read_counts("author", answer["aggregations"], {})
         return authors.spelt(self.store, [replace(v, selected=v.value in selected) for v in found])
 
+    def coauthors(self, search: Search) -> list[FacetValue]:
+        """The other authors of the papers that `search` finds under its author filter."""
+        others = {
+            "field": "author_keys",
+            "size": 15,
+            "exclude": facets.terms_of("author", search.filters),
+        }
+        answer = engine.ask(
+            self.cluster, query=self.matching(search), aggs={"top": {"terms": others}}, size=0
+        )
+        return authors.spelt(self.store, facets.read_counts("author", answer["aggregations"], {}))
+
     def _finds_nothing(self, search: Search, meaning: Interpretation) -> bool:
         """Filters never change how the words are matched, or facet counts would mislead."""
         return not search.filters or not engine.count(self.cluster, compile_query(meaning).matching)

@@ -30,8 +30,9 @@ def test_up_from_the_wheel_serves_and_ctrl_c_stops_everything(site, tmp_path):
     process = site.spawn("up", example, "--port", 0, "--workers", 1, start_new_session=True)
     try:
         address = re.search(r"http://\S+", process.stdout.readline())[0]
-        assert "8 篇论文" in urllib3.request("GET", f"{address}/?lang=zh").data.decode()
-        assert urllib3.request("GET", f"{address}/static/search.js").status == 200
+        page = urllib3.request("GET", f"{address}/?lang=zh&q=强化学习").data.decode()
+        assert "1 篇论文" in page
+        assert urllib3.request("GET", address + re.search(r"/static/.*\.js", page)[0]).status == 200
         node_url = site.cli("node", "status").stdout
         assert site.cli("node", "start").stdout == node_url
         started = psutil.Process(process.pid).children(recursive=True)

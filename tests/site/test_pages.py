@@ -101,12 +101,12 @@ def test_every_message_has_a_translation_and_none_is_left_over():
     methods = [("**.py", "python"), ("**.html", "jinja2")]
     found = extract_from_dir(ROOT / "webapp", methods, {"**.html": {"silent": "false"}})
     used = {message if isinstance(message, str) else message[0] for _, _, message, *_ in found}
-    with (ROOT / "webapp/translations/zh.po").open("rb") as file:
-        translated = {
-            (m.id[0] if m.pluralizable else m.id): (m.string[0] if m.pluralizable else m.string)
-            for m in read_po(file)
-            if m.id
-        }
+    translated = {
+        (m.id[0] if m.pluralizable else m.id): (m.string[0] if m.pluralizable else m.string)
+        for file in ROOT.glob("webapp/translations/zh/*.po")
+        for m in read_po(file.read_bytes().splitlines(keepends=True))
+        if m.id
+    }
     assert translated.keys() == used - {None}
     for message, translation in translated.items():
         assert translation

@@ -34,8 +34,8 @@ def test_titles_stay_null_and_headings_name_the_method(listing):
 
 
 def test_names_are_found_and_markup_is_not(listing):
-    totals = {q: listing.search(q)["total"] for q in ("yigit yalin", "等", "textbf", "论文检索")}
-    assert totals == {"yigit yalin": 1, "等": 0, "textbf": 0, "论文检索": 0}
+    totals = {q: listing.search(q)["total"] for q in ("yigit yalin", "等", "textbf")}
+    assert totals == {"yigit yalin": 1, "等": 0, "textbf": 0}
 
 
 def test_an_author_filter_says_how_many_cut_lists_could_hide_the_author(listing):

@@ -1,30 +1,8 @@
 // Every page works without this file. It refines results in place and finds authors as you type.
 
+import { latestOnly, whenTyped } from "./typing.js";
+
 const byKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-
-// Returns a fetch for which each call cancels the one before, so answers cannot cross.
-export function latestOnly() {
-  let pending;
-  return async (url) => {
-    pending?.abort();
-    pending = new AbortController();
-    const response = await fetch(url, { signal: pending.signal });
-    if (!response.ok || response.redirected) throw new Error(response.statusText);
-    return response.text();
-  };
-}
-
-// Calls `act` after a pause in typing, and never while an input method is composing.
-export function whenTyped(id, act) {
-  let timer;
-  const typed = (event) => {
-    if (event.target.id !== id) return;
-    clearTimeout(timer);
-    if (!event.isComposing) timer = setTimeout(() => act(event.target), 90);
-  };
-  document.addEventListener("input", typed);
-  document.addEventListener("compositionend", typed);
-}
 
 const fetchPage = latestOnly();
 let shownUrl = location.pathname + location.search;

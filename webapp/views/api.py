@@ -7,6 +7,8 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from papersearch.search import engine
+from papersearch.search.similar import similar_papers
+from papersearch.search.suggestions import suggest
 from papersearch.store import papers, records
 from webapp.services import requested_search, services
 
@@ -38,6 +40,20 @@ def sources(paper_id: str) -> dict[str, Any]:
     with services().store.reading() as connection:
         origins = records.origins(connection, papers.get(connection, paper_id))
     return {"sources": [asdict(origin) for origin in origins]}
+
+
+@blueprint.get("/api/papers/<paper_id>/similar")
+def similar(paper_id: str) -> dict[str, Any]:
+    with services().store.reading() as connection:
+        found = papers.get(connection, paper_id)
+    hits = similar_papers(services().searcher, found, requested_search().size)
+    return {"hits": [hit.to_json() for hit in hits]}
+
+
+@blueprint.get("/api/suggest")
+def suggestions() -> dict[str, Any]:
+    found = suggest(services().searcher, requested_search().q)
+    return {"suggestions": [asdict(suggestion) for suggestion in found]}
 
 
 @blueprint.get("/healthz")

@@ -1,15 +1,23 @@
-"""The search page and the page of a paper."""
+"""The search page, and the pages of a paper and of an author."""
+
+from contextlib import suppress
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from papersearch.search.parameters import MAX_WINDOW
+from papersearch.errors import EngineUnavailable, NotFound
+from papersearch.paper import Paper
+from papersearch.search.parameters import Search
 from papersearch.search.results import Hit
+from papersearch.search.similar import similar_papers
+from papersearch.search.suggestions import suggest
 from papersearch.store import papers, records
 from webapp import sidebar
 from webapp.services import requested_search, services
 
 blueprint = Blueprint("pages", __name__)
+
+SIMILAR = 6
 
 
 @blueprint.get("/")
@@ -29,7 +37,6 @@ def search() -> str:
         },
         chips=sidebar.chips(wanted, results),
         typed=typed,
-        paging_limit=MAX_WINDOW,
     )
 
 
@@ -49,4 +56,33 @@ def paper(paper_id: str) -> ResponseReturnValue:
     if found.id != paper_id:
         # Not permanent: a merge can be split again.
         return redirect(url_for(".paper", paper_id=found.id))
-    return render_template("paper.html", hit=Hit(found), origins=origins)
+    similar: list[Paper] = []
+    with suppress(EngineUnavailable):  # The paper itself comes from the store.
+        similar = similar_papers(services().searcher, found, SIMILAR)
+    return render_template(
+        "paper.html", hit=Hit(found), origins=origins, similar=list(map(Hit, similar))
+    )
+
+
+@blueprint.get("/authors/<path:name>")
+def author(name: str) -> str:
+    searcher, wanted = (
+        services().searcher,
+        Search.from_pairs([("author", name), ("sort", "newest")]),
+    )
+    results = searcher.search(wanted)
+    if not results.total or not wanted.filters:
+        raise NotFound("No paper has this author.")
+    return render_template(
+        "author.html",
+        name=next(value.value for value in results.facets["author"] if value.selected),
+        search=wanted,
+        results=results,
+        coauthors=searcher.coauthors(wanted),
+    )
+
+
+@blueprint.get("/parts/suggestions")
+def suggestions() -> str:
+    found = suggest(services().searcher, requested_search().q)
+    return render_template("parts/suggestions.html", suggestions=found)
