@@ -1,6 +1,6 @@
 """Reads several files as one stream of records."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from indexer import readers
@@ -27,23 +27,32 @@ class Reading:
     report: Callable[[str], None]
     venue: str | None = None
     year: int | None = None
+    #: The header, key or label that holds a field, where it is not one of the usual names.
+    columns: Mapping[str, str] = field(default_factory=dict)
     skipped: int = field(default=0, init=False)
     failed_files: int = field(default=0, init=False)
+    _noted: set[str] = field(default_factory=set, init=False, repr=False)
 
     def __iter__(self) -> Iterator[Sighting]:
         self.skipped = self.failed_files = 0
         for source in self.sources:
             try:
-                yield from self._of(source)
+                yield from self._of(replace(source, columns=self.columns, note=self._note))
             except InputError as error:
                 self.failed_files += 1
                 self.report(str(error))
+
+    def _note(self, remark: str) -> None:
+        # A checked import reads every file twice.
+        if remark not in self._noted:
+            self._noted.add(remark)
+            self.report(remark)
 
     def _of(self, source: Source) -> Iterator[Sighting]:
         for item in readers.read(source):
             if isinstance(item, Problem):
                 self.skipped += 1
-                self.report(f"{source.name}, line {item.line}: {item.cause}.")
+                self.report(f"{source.name}, {item.unit} {item.line}: {item.cause}.")
                 continue
             record = item.record
             if self.venue or self.year:

@@ -1,20 +1,23 @@
 import sys
-from functools import partial
 from pathlib import Path
 
 import click
 import orjson
 
-from cli.files import FILES, sources
+from cli.files import COLUMN_OPTION, FILES, sources, warn
 from indexer.reading import Reading
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILES)
 @click.option("--strict", is_flag=True, help="Print nothing if any record cannot be read.")
-def parse(files: tuple[Path, ...], strict: bool) -> None:
-    """Print the papers in the files, one JSON object a line. Needs no engine; stores nothing."""
-    reading = Reading(sources(files), report=partial(click.echo, err=True))
+@COLUMN_OPTION
+def parse(files: tuple[Path, ...], strict: bool, columns: dict[str, str]) -> None:
+    """Print the papers in the files, one JSON object a line. Needs no engine; stores nothing.
+
+    FILE may be a folder, or - for standard input.
+    """
+    reading = Reading(sources(files), report=warn, columns=columns)
     if strict:
         reading.check()
     output = sys.stdout.buffer

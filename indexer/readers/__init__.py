@@ -1,26 +1,54 @@
 """Turns a file into records. A format is one module here, and one row in `READERS`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from indexer.readers import jsonl, listing
-from indexer.readers.entries import Entry, Problem
+from indexer.readers import atom, bibtex, foreign, json_file, jsonl, listing, tagged
+from indexer.readers.entries import Entry, Problem, Reader
+from indexer.readers.labelled import markdown, text
 from indexer.readers.source import Source
+from indexer.readers.tables import delimited, pipes, xlsx
 from papersearch.errors import InputError
 
-__all__ = ["Entry", "Problem", "Source", "read"]
+__all__ = ["Entry", "Problem", "Source", "format_name", "read"]
 
-# The first reader that recognises a file reads it.
-READERS = (jsonl.READER, listing.READER)
+# The first reader that recognises a file reads it, so the surest signs come first.
+READERS = (
+    xlsx.READER,
+    foreign.BINARY,
+    jsonl.READER,
+    json_file.READER,
+    atom.READER,
+    foreign.MARKUP,
+    pipes.READER,
+    delimited.READER,
+    *tagged.READERS,
+    text.READER,
+    markdown.READER,
+    bibtex.READER,
+    foreign.TEXT,
+    listing.READER,
+)
+
+
+def format_name(source: Source) -> str:
+    """What `source` would be read as. Raises `InputError` for a file that would be refused."""
+    return _reader(source).name
 
 
 def read(source: Source) -> Iterator[Entry | Problem]:
     """Every record of `source`, or why it cannot be read. A file with no papers is an error."""
-    if not source.head.strip():
-        raise InputError(f"{source.name}: no papers found, because the file is empty.")
-    reader = next(reader for reader in READERS if reader.recognises(source))
+    reader = _reader(source)
     found = False
     for item in reader.read(source):
-        found = found or isinstance(item, Entry)
+        if isinstance(item, Entry):
+            found = True
+        elif item.unit == "line":
+            item = replace(item, unit=reader.unit)
         yield item
     if not found:
         raise InputError(f"{source.name}: no papers found when read as {reader.name}.")
+
+
+def _reader(source: Source) -> Reader:
+    return next(reader for reader in READERS if reader.recognises(source))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from indexer.readers.source import UNDECODED, Source
+from papersearch.folding import HAN, HAS_HAN
 from papersearch.markup import plain
 from papersearch.names import clean_authors, split_authors
 from papersearch.paper import Record
@@ -16,12 +17,19 @@ MAX_AUTHORS = 10_000
 FIRST_YEAR = 1450
 AREA_DOT = re.compile(r"\s*(?:[·•・･‧∙⋅●▪‣»›→]|->)\s*")
 _DOI = re.compile(r"10\.\d{4,9}/[^\s\"]+")
-_ARXIV = re.compile(
+ARXIV_ID = re.compile(
     r"(?:arxiv\.org/(?:abs|pdf|html)/|arxiv[:.]\s*|^)"
     r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?!\d)",
     re.IGNORECASE,
 )
-_OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?id=([\w-]+)")
+# The virtual sites give orals made-up ids such as "2025-Oral--12-ab", which lead nowhere.
+OPENREVIEW_LINK = re.compile(r"openreview\.net/(?:forum|pdf)\?id=(?!\d{4}-\w+--)([\w-]+)")
+_NO_ABSTRACT = re.compile(
+    r"\W*(?:no abstract(?: is)?(?: available| provided| found)?|abstract (?:not |un)available"
+    r"|not available|n/?a|none|null|nan|暂?无(?:摘要)?|)\W*",
+    re.IGNORECASE,
+)
+_SET_APART = re.compile(r"[;；\n|]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +42,11 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """A record that cannot be read."""
+    """A record that cannot be read. `unit` is what `line` counts."""
 
     line: int
     cause: str
+    unit: str = "line"
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,8 @@ class Reader:
     name: str
     recognises: Callable[[Source], bool]
     read: Callable[[Source], Iterator[Entry | Problem]]
+    #: What the reader's numbers count, where the format has no lines to speak of.
+    unit: str = "line"
 
 
 def make_entry(
@@ -70,7 +81,10 @@ def make_entry(
     title, abstract = _text(title and " ".join(title.split())), _text(abstract)
     if len(title or "") + len(abstract or "") > MAX_TEXT:
         return Problem(line, f"the title and abstract are over {MAX_TEXT:,} characters")
-    if not any(text and plain(text) for text in (title, abstract)):
+    if abstract and len(abstract) < 40 and _NO_ABSTRACT.fullmatch(abstract):
+        abstract = None
+    has_title = bool(title and plain(title))
+    if not has_title and not (abstract and plain(abstract)):
         return Problem(line, "the record has neither a title nor an abstract")
     names, cut = split_authors(authors) if isinstance(authors, str) else clean_authors(authors)
     if len(names) > MAX_AUTHORS:
@@ -80,9 +94,9 @@ def make_entry(
         return Problem(line, f"an author, area or venue is over {MAX_LABEL} characters long")
     url = _text(url)
     doi = _doi(doi) or _doi(url if url and "doi.org/" in url else None)
-    words = re.split(r"[;；,，、]", keywords) if isinstance(keywords, str) else keywords
+    words = _split_keywords(keywords) if isinstance(keywords, str) else keywords
     record = Record(
-        title=title if title and plain(title) else None,
+        title=title if has_title else None,
         authors=names,
         authors_truncated=authors_truncated or cut,
         abstract=abstract,
@@ -94,8 +108,8 @@ def make_entry(
         doi=doi,
         keywords=tuple(dict.fromkeys(filter(None, map(_label, words)))),
         decision=decision,
-        arxiv_id=_first_match(_ARXIV, arxiv_id, url, doi),
-        openreview_id=_text(openreview_id) or _first_match(_OPENREVIEW, url),
+        arxiv_id=_first_match(ARXIV_ID, arxiv_id, url, doi),
+        openreview_id=_text(openreview_id) or _first_match(OPENREVIEW_LINK, url),
         source_id=_text(source_id),
     )
     texts = (title, abstract, area, subarea, venue, url, doi, decision, record.source_id)
@@ -110,6 +124,15 @@ def read_year(value: int | str | None) -> int | None:
     found = re.search(r"(?<!\d)(\d{4})(?:[01]\d[0-3]\d)?(?!\d)", str(value or ""))
     year = int(found[1]) if found else 0
     return year if FIRST_YEAR <= year <= datetime.now(UTC).year + 10 else None
+
+
+def _split_keywords(line: str) -> list[str]:
+    """A comma divides only where nothing stronger does, since "Models, Linear" is one keyword."""
+    if _SET_APART.search(line):
+        return _SET_APART.split(line)
+    if HAS_HAN.search(line) and not re.search("[,，、]", line):
+        return re.split(rf"/|(?<=[{HAN}])\s+(?=[{HAN}])", line)
+    return re.split("[,，、]", line)
 
 
 def _text(value: str | None) -> str | None:

@@ -1,53 +1,57 @@
-"""JSON Lines with the keys of our own API."""
+"""JSON Lines: one paper a line, with the keys of our own API or of any shape in `objects`."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
 import orjson
 
-from indexer.readers.entries import Entry, Problem, Reader, make_entry
+from indexer.readers import objects
+from indexer.readers.entries import Entry, Problem, Reader
 from indexer.readers.source import UNDECODED, Source
-
-_TEXT_KEYS = (
-    "title abstract area subarea venue url doi decision arxiv_id openreview_id source_id".split()
-)
 
 
 def recognises(source: Source) -> bool:
-    return any(line.lstrip().startswith('{"') for line in source.head.split("\n", 20)[:20])
+    """A whole object on one of the first lines, unless those lines are part of a larger value."""
+    first, *rest = source.head_lines[:20]
+    if _is_object(first):
+        # One line that holds a whole list is a JSON file.
+        return bool(rest) or len(objects.papers_in(_loads(first), source)) == 1
+    opens_value = first.startswith(("[", "{")) and first.endswith(("[", "{", ","))
+    return not opens_value and any(map(_is_object, rest))
 
 
 def read(source: Source) -> Iterator[Entry | Problem]:
     for number, line in source.lines():
-        if not line.strip():
+        if not line or line.isspace() or line.startswith(("#", "//")):
             continue
         try:
-            yield _entry(number, orjson.loads(line))
-        except orjson.JSONDecodeError as error:
-            undecoded = UNDECODED.search(line)
-            cause = f"some bytes are not {source.encoding}" if undecoded else error.msg
+            value = _loads(line)
+        except ValueError as error:
+            cause = getattr(error, "msg", "a number is too long")
+            if UNDECODED.search(line):
+                cause = "some bytes do not fit the file's encoding"
             yield Problem(number, f"not valid JSON ({cause})")
+        except RecursionError:
+            yield Problem(number, "the JSON is nested too deeply")
+        else:
+            for item in objects.papers_in(value, source) or [value]:
+                yield objects.entry(number, item, source)
 
 
-def _entry(line: int, item: Any) -> Entry | Problem:
-    if not isinstance(item, dict):
-        return Problem(line, "the line is not a JSON object")
-    values = {key: item.get(key) for key in _TEXT_KEYS}
-    values["source_id"] = values["source_id"] or item.get("id")
-    for key, value in values.items():
-        if not isinstance(value, str | int | float | None) or isinstance(value, bool):
-            return Problem(line, f"{key!r} must be text")
-    texts: dict[str, Any] = {key: str(value) for key, value in values.items() if value is not None}
-    for key in ("authors", "keywords"):
-        value = texts[key] = item.get(key) or ()
-        if not isinstance(value, str | list | tuple) or not all(isinstance(v, str) for v in value):
-            return Problem(line, f"{key!r} must be a list of texts")
-    return make_entry(
-        line,
-        year=str(item.get("year") or ""),
-        authors_truncated=item.get("authors_truncated") in (True, "true"),
-        **texts,
-    )
+def _loads(line: str) -> Any:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:
+        # The slower parser takes NaN and raw tabs, which scripts do write.
+        return json.loads(line.rstrip(", \t"), strict=False)
+
+
+def _is_object(line: str) -> bool:
+    try:
+        return line.startswith("{") and bool(_loads(line))
+    except (ValueError, RecursionError):
+        return False
 
 
 READER = Reader("JSON Lines", recognises, read)

@@ -5,17 +5,18 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
+from indexer.readers.unpacking import MEGABYTE, unpacked
 from papersearch.errors import InputError
 from papersearch.folding import HAN
 
-MEGABYTE = 1 << 20
 MAX_LINE = 16 * MEGABYTE
 MAX_WHOLE_FILE = 512 * MEGABYTE
 _SAMPLE = MEGABYTE
@@ -24,7 +25,7 @@ _BOMS = (
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _LEGACY_ENCODINGS = ["gb18030", "big5", "cp1252", "cp1250", "cp1254", "mac_roman", "shift_jis"]
 # What `surrogateescape` leaves in place of bytes that do not fit the encoding.
@@ -33,21 +34,28 @@ UNDECODED = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class Source:
-    """`name` is what messages call the file."""
+    """`name` is what messages call the file. `columns` gives the header for a field, and `note`
+    takes remarks that are about the file rather than a record."""
 
     path: Path
     name: str
+    columns: Mapping[str, str] = field(default_factory=dict, compare=False)
+    note: Callable[[str], None] = field(default=lambda remark: None, compare=False)
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
         try:
             with self.path.open("rb") as file:
                 packed = file.peek(2)[:2] == b"\x1f\x8b"
-                yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file
+                yield unpacked(file, self.name) if packed else file
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InputError(f"{self.name}: the gzip file is damaged or cut short.") from error
         except OSError as error:
             raise InputError(f"{self.name}: {error.strerror}.") from error
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size
 
     @cached_property
     def first_bytes(self) -> bytes:
@@ -57,8 +65,13 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The start of the text, by which a reader knows its format."""
-        text = self.first_bytes[: 64 * 1024].decode(self.encoding, errors="ignore")
-        return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "")
+        text = self.first_bytes[: 256 * 1024].decode(self.encoding, errors="ignore")
+        return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\0\x1a")
+
+    @cached_property
+    def head_lines(self) -> list[str]:
+        """The first lines that are not blank, stripped."""
+        return list(islice(filter(None, map(str.strip, self.head.split("\n"))), 200))
 
     @cached_property
     def encoding(self) -> str:
@@ -76,7 +89,7 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines without their endings. Bytes that do not decode match `UNDECODED`."""
-        with self._text() as text:
+        with self.stream() as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE:
                     raise InputError(
@@ -86,17 +99,19 @@ class Source:
 
     def text(self) -> str:
         """The whole text, for formats that cannot be streamed."""
-        with self._text() as file:
-            text = file.read(MAX_WHOLE_FILE + 1)
-        if len(text) > MAX_WHOLE_FILE:
+        text = ""
+        if not (too_big := self.size > MAX_WHOLE_FILE):
+            with self.stream() as file:
+                text = file.read(MAX_WHOLE_FILE + 1)
+        if too_big or len(text) > MAX_WHOLE_FILE:
             raise InputError(
                 f"{self.name}: this format is read whole, and the file is over "
                 f"{MAX_WHOLE_FILE // MEGABYTE} MB. Split it, or convert it to JSON Lines."
             )
-        return text.replace("\ufeff", "")
+        return text.replace("\ufeff", "").rstrip("\0\x1a")
 
     @contextmanager
-    def _text(self) -> Iterator[IO[str]]:
+    def stream(self) -> Iterator[IO[str]]:
         encoding = self.encoding
         with self.binary() as file:
             try:

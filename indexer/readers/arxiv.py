@@ -1,0 +1,39 @@
+"""What arXiv's two formats, the Atom feed and the snapshot, have in common."""
+
+import re
+
+from indexer.readers.entries import ARXIV_ID
+
+# The other archives, such as hep-th and cond-mat, are all physics.
+_AREAS = {
+    "cs": "Computer Science",
+    "cmp-lg": "Computer Science",
+    "econ": "Economics",
+    "eess": "Electrical Engineering and Systems Science",
+    "q-bio": "Quantitative Biology",
+    "q-fin": "Quantitative Finance",
+    "stat": "Statistics",
+} | dict.fromkeys(("math", "alg-geom", "dg-ga", "funct-an", "q-alg"), "Mathematics")
+
+
+def preprint(address: str, abstract: str, category: str, submitted: str) -> dict[str, str]:
+    """A preprint's fields. `address` is its id or its link; `category` is the primary one."""
+    found = ARXIV_ID.search(address)
+    arxiv_id = found[1] if found else ""
+    # arXiv wraps abstracts at 80 columns, and indents the first line of a paragraph.
+    paragraphs = (" ".join(part.split()) for part in re.split(r"\n(?:  |\n)", abstract))
+    return {
+        "abstract": "\n\n".join(filter(None, paragraphs)),
+        "area": category and _AREAS.get(category.partition(".")[0], "Physics"),
+        "subarea": category,
+        "venue": "arXiv",
+        "year": submitted or _year_in(arxiv_id),
+        "url": arxiv_id and f"https://arxiv.org/abs/{arxiv_id}",
+        "arxiv_id": arxiv_id,
+        "source_id": arxiv_id and f"arxiv:{arxiv_id}",
+    }
+
+
+def _year_in(arxiv_id: str) -> str:
+    digits = arxiv_id.rpartition("/")[2][:2]
+    return digits and ("19" if digits >= "91" else "20") + digits

@@ -1,0 +1,1 @@
+"""Listings that say which part is which, by labels or by Markdown headings."""

@@ -1,0 +1,36 @@
+"""The conference virtual sites (icml.cc, neurips.cc, iclr.cc and their kin)."""
+
+import re
+from typing import Any
+
+from indexer.readers.objects.general import text
+from indexer.readers.source import Source
+from indexer.readers.venues import from_link
+
+_HOSTS = {"CVPR": "cvpr.thecvf.com", "ICCV": "iccv.thecvf.com", "ECCV": "eccv.ecva.net"} | {
+    venue: f"{venue.lower()}.cc" for venue in ("ICLR", "ICML", "NeurIPS")
+}
+
+
+def recognises(item: dict[str, Any]) -> bool:
+    return "virtualsite_url" in item
+
+
+def rewritten(item: dict[str, Any], source: Source) -> dict[str, Any]:
+    page = text(item["virtualsite_url"])
+    venue, year = from_link(text(item.get("sourceurl")))
+    # The page's address is often relative, and then only the authors' links name the site.
+    site = re.search(r"https?://([\w.]+)/api/miniconf/", str(item.get("authors"))[:2000])
+    host = site[1] if site else _HOSTS.get(venue or "")
+    if page.startswith("/") and host:
+        page = f"https://{host}{page}"
+    page_venue, page_year = from_link(page)
+    kind = text(item.get("eventtype") or item.get("type"))
+    return item | {
+        "sourceid": None,  # The submission's number, which other years use again.
+        "url": page,
+        "virtualsite_url": item.get("url"),
+        "venue": item.get("venue") or page_venue or venue,
+        "year": item.get("year") or page_year or year,
+        "decision": item.get("decision") or (kind if kind in ("Oral", "Spotlight") else None),
+    }

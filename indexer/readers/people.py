@@ -1,0 +1,110 @@
+"""Author fields as exports write them: inverted, abbreviated, or with ids attached."""
+
+import re
+from collections.abc import Iterable
+
+from papersearch.folding import HAN, HAS_CJK
+from papersearch.markup import plain
+from papersearch.names import PARTICLES, clean_authors, split_authors
+
+_NOBODY = re.compile(r"\[?no authors?(?: name)?(?: available| listed)?\]?|\[anonymous\]|佚名", re.I)
+_ID_OR_AFFILIATION = re.compile(r"\s?(?:\(\d{6,}\)|\[[\d,\s]+\])")
+_SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Ph\.?D|M\.?D)\.?")
+_INITIALS_LAST = re.compile(
+    r"(?P<family>[^,.]*[^\W\d][^\W\d,.]) (?P<initials>(?:-?[^\W\d_a-z]\.[ ]?){1,5}|[A-Z]{1,3})"
+    r"(?P<suffix>,? (?:Jr|Sr)\.?)?"
+)
+_BETWEEN_HAN = re.compile(rf"(?<=[{HAN}])\s*/\s*(?=[{HAN}])")
+CUT = "et al."
+
+
+def names_in(field: str) -> list[str]:
+    """The names in one field, for `make_entry`. A cut list ends in "et al."."""
+    field = _BETWEEN_HAN.sub(";", _ID_OR_AFFILIATION.sub("", field)).strip()
+    if _NOBODY.fullmatch(field):
+        return []
+    if re.search(r"&#?\w+;|\\", field):
+        field = plain(field)
+    field = re.sub(r"(?<=[,;，；、])[ \t]*\n", " ", field)
+    if re.search("[;；\n]", field):
+        parts = [part.strip().removeprefix("and ") for part in re.split("[;；\n]", field)]
+        lists = (_comma_list(part) if _is_list(part) else [part] for part in parts if part)
+        return given_first([name for names in lists for name in names])
+    parts = re.split(r"\s(?:and|&)\s", field)
+    inverted = [part.count(",") == 1 and not part.endswith(",") for part in parts if "," in part]
+    if len(inverted) > 1 and all(inverted):
+        return parts
+    return given_first(_comma_list(field))
+
+
+def given_first(names: Iterable[str]) -> list[str]:
+    """Turn "Orm T.N." and "Orm TN" round, if the whole list is written so.
+
+    Without full stops, "Lei WU" has the same shape; there it takes a list that cannot be words.
+    """
+    listed = [name.strip() for name in names if not _NOBODY.fullmatch(name.strip())]
+    matches = [_INITIALS_LAST.fullmatch(name) if len(name) < 80 else None for name in listed]
+    initials = [match["initials"] for match in matches if match]
+    people = sum(" " in name and name != CUT and name.count(" ") < 3 for name in listed)
+    if len(initials) * 2 <= people or all(re.fullmatch(r"(?=.*[AEIOU])\w\w+", i) for i in initials):
+        return listed
+    return [_turned(match) if match else name for name, match in zip(listed, matches, strict=True)]
+
+
+def corporate(name: str) -> str:
+    """An organisation's name, made safe from being read as "Family, Given"."""
+    return " ".join(name.replace(",", " ").split())
+
+
+def person(given: str, family: str, suffix: str = "") -> str:
+    if HAS_CJK.match(family) and HAS_CJK.match(given):
+        return family + given
+    name = corporate(f"{given} {family}")
+    return f"{name}{',' * bool(_SUFFIX.fullmatch(suffix))} {suffix}".strip()
+
+
+def looks_like_names(line: str) -> bool:
+    """Whether an unlabelled line is evidently a list of people."""
+    if len(line) > 5000 or re.search(r"[:：?!。$]|\d{3}|\b[a-z]{4,} [a-z]{4,}\b", line):
+        return False
+    names = split_authors(line)[0]
+
+    def is_name(name: str) -> bool:
+        words = [word for word in name.split() if word not in PARTICLES]
+        if HAS_CJK.match(name):
+            return len(name) < 5
+        return 1 < len(words) < 5 and not any(word.islower() for word in words)
+
+    return sum(map(is_name, names)) > 0.7 * len(names)
+
+
+def _is_list(part: str) -> bool:
+    """Whether what stands between two semicolons is itself several names."""
+    pieces = [piece for piece in part.split(",") if not _SUFFIX.fullmatch(piece.strip())]
+    return len(pieces) > 2 or bool(re.search(rf"[，、]|[{HAN}]{{2}},\s*[{HAN}]{{2}}", part))
+
+
+def _comma_list(field: str) -> list[str]:
+    names, cut = split_authors(field)
+    # One inverted name, or a row of them, has fallen into halves.
+    halves = list(zip(names[::2], names[1::2], strict=False))
+    only_commas = field.count(",") >= len(names) - 1
+    if only_commas and len(names) % 2 == 0 and all(_is_one_person(*pair) for pair in halves):
+        names = clean_authors(f"{family}, {given}" for family, given in halves)[0]
+    return [*names, CUT] if cut else list(names)
+
+
+def _is_one_person(family: str, given: str) -> bool:
+    if HAS_CJK.match(family):
+        return len(family) == 1
+    if _INITIALS_LAST.fullmatch(family):
+        return False
+    words = [word for word in family.split() if word.lower() not in PARTICLES]
+    return len(words) < 2 or bool(re.search(r"(?:^| )[A-Z]\.?$", given))
+
+
+def _turned(match: re.Match[str]) -> str:
+    initials = match["initials"].strip()
+    if "." not in initials:
+        initials = "".join(f"{letter}." for letter in initials)
+    return person(initials, match["family"], (match["suffix"] or "").strip(", "))

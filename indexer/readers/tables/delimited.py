@@ -1,0 +1,170 @@
+"""CSV and TSV, with any usual separator."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from indexer.readers.entries import Entry, Problem, Reader
+from indexer.readers.source import MAX_LINE, Source
+from indexer.readers.tables import rows
+from indexer.readers.tables.rows import Header, Row
+
+SEPARATORS = ",\t;|，；"
+MAX_ROW_LINES = 5000
+_SENTENCE_END = re.compile(r"[.?!。？！]\W{0,3}$")
+
+csv.field_size_limit(MAX_LINE)
+
+
+def recognises(source: Source) -> bool:
+    return _table(source) is not None
+
+
+def read(source: Source) -> Iterator[Entry | Problem]:
+    table = _table(source)
+    assert table is not None
+    separator, header = table
+    lines = (line for line in source.lines() if line[0] >= header.line)
+    below = islice(_rows(lines, separator, len(header.cells)), 1, None)
+    return rows.entries(header, _fitting(below, separator, len(header.cells)), source)
+
+
+def unknown_table(source: Source) -> str | None:
+    """Why `source` cannot be read, if it is evidently a table although it has no known header."""
+    for separator in SEPARATORS[:4]:
+        sample = [cells for _, cells in _sample(source, separator)]
+        if len(sample) < 2:
+            continue
+        width = Counter(map(len, sample)).most_common(1)[0][0]
+        start = next(at for at, cells in enumerate(sample) if len(cells) == width)
+        table = sample[start:]
+        if width < 2 or start > 5 or sum(len(row) == width for row in table) < 0.9 * len(table):
+            continue
+        # In prose, and in a line of names, a space follows the comma.
+        spaced = separator in ",;" and all(
+            line.count(separator) == line.count(f"{separator} ") for line in source.head_lines[:6]
+        )
+        is_named = source.name.lower().endswith((".csv", ".tsv"))
+        # Names and abstracts take turns in a listing, and may have as many commas by chance.
+        ends = [bool(_SENTENCE_END.search(row[-1][-9:])) for row in table]
+        in_turns = all(ends[1::2]) and not any(ends[::2])
+        if len(table) > 1 and (is_named or not (spaced or (in_turns and separator != "\t"))):
+            return rows.no_header(table[0])
+    return None
+
+
+def _table(source: Source) -> tuple[str, Header] | None:
+    tables = []
+    for separator in SEPARATORS:
+        sample = _sample(source, separator)
+        header = rows.find_header(sample[: rows.MAX_ROWS_ABOVE_HEADER], source)
+        if header and _heads_table(header, sample):
+            tables.append((separator, header))
+    return max(tables, key=lambda table: (len(table[1].places), len(table[1].cells)), default=None)
+
+
+def _heads_table(header: Header, sample: list[Row]) -> bool:
+    """Prose can hold the words "title, abstract" too, but no rows line up below them."""
+    above = [cells for line, cells in sample if line < header.line]
+    below = [cells for line, cells in sample if line > header.line]
+    width = len(header.cells)
+    if width == 1:
+        # With "Title" on a line of its own, "Authors" on another shows labels, not a column.
+        labels = ("authors", "author", "abstract", "作者", "摘要")
+        is_labelled = any(cells[0].strip(" :：").lower() in labels for cells in below[:5])
+        return not above and header.cells[0].strip()[-1].isalpha() and not is_labelled
+    if not above and len(header.places) > 1:
+        return True
+    if any(sum(map(len, cells)) > 300 for cells in above):
+        return False
+    return sum(len(cells) == width for cells in below) * 2 >= max(len(below), bool(above))
+
+
+def _sample(source: Source, separator: str) -> list[Row]:
+    lines = enumerate(source.head.split("\n"), 1)
+    found = (row for row in _rows(lines, separator) if not isinstance(row, Problem))
+    return list(islice((row for row in found if any(map(str.strip, row[1]))), 50))
+
+
+def _fitting(found: Iterable[Row | Problem], separator: str, width: int) -> Iterator[Row | Problem]:
+    """A row whose cells may have slipped into other columns is a problem."""
+    for row in found:
+        if isinstance(row, Problem):
+            yield row
+            continue
+        line, cells = row
+        if width == 1:
+            yield line, [separator.join(cells)]
+        elif any(map(str.strip, cells[width:])):
+            yield Problem(
+                line,
+                f"the row has {len(cells)} cells and the header {width}; "
+                f"put quotes round a cell that holds {separator!r}",
+            )
+        elif len(cells) == 1 and cells[0].strip() and not rows.is_remark(cells[0]):
+            yield Problem(line, f"the row has one cell and the header {width}")
+        elif len(cells) > 1:
+            yield row
+
+
+def _rows(
+    lines: Iterable[tuple[int, str]], separator: str, width: int = 0
+) -> Iterator[Row | Problem]:
+    """Each row. After a stray quote, reading resumes on the next line, so no row is swallowed."""
+    fresh = iter(lines)
+    again: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        while len(taken) < MAX_ROW_LINES and (
+            line := again.popleft() if again else next(fresh, None)
+        ):
+            taken.append(line)
+            yield line[1] + "\n"
+
+    in_wreck = False
+    while True:
+        taken.clear()
+        try:
+            cells = next(
+                csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+            )
+        except StopIteration:
+            return
+        except csv.Error:
+            again.extendleft(reversed(taken[1:]))
+            mended = _loosely(taken[0][1], separator, width)
+            cells = mended or []
+            if mended is None:
+                in_wreck = True
+                yield Problem(taken[0][0], "a quote in this row is not closed, or not doubled")
+                continue
+        if in_wreck and 0 < len(cells) < width:
+            yield Problem(taken[0][0], "this seems to be the rest of the broken row above")
+            continue
+        in_wreck = in_wreck and not cells
+        yield taken[0][0], cells
+
+
+def _loosely(line: str, separator: str, width: int) -> list[str] | None:
+    """A row from a writer that pads quoted cells, escapes with backslashes, or never quotes."""
+    if line.count('"') % 2:
+        return None
+    unpadded = re.sub(f'" +(?={re.escape(separator)}|$)', '"', line)
+    for mended in (unpadded, line.replace('\\"', '""')):
+        try:
+            cells = next(
+                csv.reader([mended], delimiter=separator, skipinitialspace=True, strict=True)
+            )
+        except csv.Error:
+            continue
+        if width in (0, len(cells)):
+            return cells
+    cells = line.split(separator)
+    balanced = all(cell.count('"') % 2 == 0 for cell in cells)
+    return cells if balanced and width in (0, len(cells)) else None
+
+
+READER = Reader("CSV or TSV", recognises, read)

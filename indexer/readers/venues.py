@@ -1,0 +1,55 @@
+"""Short venue names, and years, from the ids and links that sources give instead."""
+
+import re
+
+from indexer.readers.entries import read_year
+
+_SHORT = {
+    name.lower(): name
+    for name in """3DV AAAI ACL ACML ACMMM AISTATS ALT AutoML COLING COLM COLT CoRL CVPR ECCV EMNLP
+    ICCV ICLR ICML ICRA IJCAI IROS KDD MLSys NAACL NeurIPS RSS SIGGRAPH TMLR UAI WACV WWW
+    arXiv""".split()
+} | {"nips": "NeurIPS", "corr": "arXiv"}
+_GROUP = re.compile(r"[\w.-]+(?:/[\w.-]+)*/(?:19|20)\d\d(?:/[\w.-]+)+")
+_GROUP_LINK = re.compile(r"openreview\.net/group\?id=([\w./-]+)")
+_VIRTUAL_SITE = re.compile(r"(?://(?:www\.)?(\w+)[\w.]*/+)?virtual/(\d{4})/")
+
+Appearance = tuple[str | None, int | None]
+
+
+def short_name(name: str) -> str | None:
+    """The usual spelling of a well-known abbreviation."""
+    return _SHORT.get(name.lower())
+
+
+def from_name(venue: str) -> Appearance:
+    """A venue field, which may be a name, an OpenReview group or a preprint's citation."""
+    if re.match(r"arxiv(?:\.org|[: ]+(?:pre|e-|arxiv|abs/|\d))", venue, re.IGNORECASE):
+        return "arXiv", None
+    if "/" in venue and _GROUP.fullmatch(venue):
+        return from_group(venue)
+    respelt = venue.islower() or venue == "CoRR"
+    return (respelt and short_name(venue)) or venue, None
+
+
+def from_group(group: str) -> Appearance:
+    """An OpenReview group or invitation, such as ICLR.cc/2024/Conference/-/Submission."""
+    parts = [part for part in group.partition("/-/")[0].split("/") if part]
+    at = next((at for at, part in enumerate(parts) if re.fullmatch(r"\d{4}", part)), None)
+    owners = [part for part in parts[: at or 1] if part not in ("conf", "journals")]
+    if not owners:
+        return None, None
+    names = [part for part in owners if "." not in part] or [owners[0].partition(".")[0]]
+    venue = " ".join(short_name(name) or name.replace("_", " ") for name in names)
+    if any(part.lower() == "workshop" for part in parts[len(owners) :]):
+        venue += " Workshops"
+    return venue, read_year(parts[at]) if at else None
+
+
+def from_link(link: str) -> Appearance:
+    """What the address of a conference's virtual site, or of an OpenReview group, tells."""
+    if "virtual/" in link and (site := _VIRTUAL_SITE.search(link)):
+        venue = short_name(site[1] or "")
+        return venue, read_year(site[2]) if venue or link.startswith("/virtual/") else None
+    group = _GROUP_LINK.search(link)
+    return from_group(group[1]) if group else (None, None)
