@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from indexer.readers.source import UNDECODED, Source
+from indexer.readers.source import COLOUR_CODE, UNDECODED, Source
 from papersearch.folding import HAN, HAS_HAN
 from papersearch.markup import plain
 from papersearch.names import clean_authors, split_authors
@@ -136,6 +136,8 @@ def _split_keywords(line: str) -> list[str]:
 
 
 def _text(value: str | None) -> str | None:
+    if value and "\x1b" in value:
+        value = COLOUR_CODE.sub("", value)
     return (value or "").replace("\0", "").strip() or None
 
 

@@ -78,6 +78,8 @@ def _text(source: Source) -> str | None:
         return f"this is a list of formatted references, whose parts are not marked. {_EXPORT}"
     if mostly(_ADDRESS.fullmatch):
         return f"this is a list of links or ids, and papersearch fetches nothing. {_EXPORT}"
+    if mostly(re.compile(r'"[^"]{1,60}"\s*:|[\[\]{}\s,]+$|".*",?$').match):
+        return "this is JSON with other text before it. Remove that text"
     if len(lines) > 3 and mostly(re.compile(r"(?:[A-Z][A-Z0-9]|%\S)\s|[A-Z]{3,4} ?- ").match):
         return f"this is tagged text of an unknown kind, or its first tag is missing. {_EXPORT}"
     return delimited.unknown_table(source)

@@ -10,12 +10,14 @@ from indexer.readers.entries import Entry, Problem, Reader
 from indexer.readers.source import Source
 from papersearch.errors import InputError
 
-_START = re.compile(r"""\s*(?:\{\s*["}]|\[\s*(?:[\[{"]|\]\s*$|(?:null|[\d.]+)\s*,|$))""")
-_SPACE = re.compile(r"\s*")
+_START = re.compile(r"""\s*(?:\{\s*["}]|\[\s*(?:[\["]|\{(?!\s*')|\]\s*$|(?:null|[\d.]+)\s*,|$))""")
+# Between values: white space, comments, and the fence of a Markdown code block.
+_SPACE = re.compile(r"(?:\s+|(?:#|//|```).*)*+")
 
 
 def recognises(source: Source) -> bool:
-    return bool(_START.match(source.head))
+    space = _SPACE.match(source.head)
+    return bool(space and _START.match(source.head, space.end()))
 
 
 def read(source: Source) -> Iterator[Entry | Problem]:

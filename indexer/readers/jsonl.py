@@ -8,12 +8,17 @@ import orjson
 
 from indexer.readers import objects
 from indexer.readers.entries import Entry, Problem, Reader
+from indexer.readers.objects.openreview import is_reply
 from indexer.readers.source import UNDECODED, Source
+
+_REMARKS = ("#", "//", "```")
 
 
 def recognises(source: Source) -> bool:
     """A whole object on one of the first lines, unless those lines are part of a larger value."""
-    first, *rest = source.head_lines[:20]
+    first, *rest = [line for line in source.head_lines[:20] if not line.startswith(_REMARKS)] or [
+        ""
+    ]
     if _is_object(first):
         # One line that holds a whole list is a JSON file.
         return bool(rest) or len(objects.papers_in(_loads(first), source)) == 1
@@ -23,7 +28,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Entry | Problem]:
     for number, line in source.lines():
-        if not line or line.isspace() or line.startswith(("#", "//")):
+        if not line or line.isspace() or line.startswith(_REMARKS):
             continue
         try:
             value = _loads(line)
@@ -36,7 +41,8 @@ def read(source: Source) -> Iterator[Entry | Problem]:
             yield Problem(number, "the JSON is nested too deeply")
         else:
             for item in objects.papers_in(value, source) or [value]:
-                yield objects.entry(number, item, source)
+                if not is_reply(item):
+                    yield objects.entry(number, item, source)
 
 
 def _loads(line: str) -> Any:

@@ -15,6 +15,7 @@ _INITIALS_LAST = re.compile(
     r"(?P<suffix>,? (?:Jr|Sr)\.?)?"
 )
 _BETWEEN_HAN = re.compile(rf"(?<=[{HAN}])\s*/\s*(?=[{HAN}])")
+_BEFORE_CUT_MARK = re.compile(r"[;；] ?(?=(?:等人?|et al\.?)$)")
 CUT = "et al."
 
 
@@ -26,6 +27,7 @@ def names_in(field: str) -> list[str]:
     if re.search(r"&#?\w+;|\\", field):
         field = plain(field)
     field = re.sub(r"(?<=[,;，；、])[ \t]*\n", " ", field)
+    field = _BEFORE_CUT_MARK.sub(" ", field)
     if re.search("[;；\n]", field):
         parts = [part.strip().removeprefix("and ") for part in re.split("[;；\n]", field)]
         lists = (_comma_list(part) if _is_list(part) else [part] for part in parts if part)
@@ -99,8 +101,11 @@ def _is_one_person(family: str, given: str) -> bool:
         return len(family) == 1
     if _INITIALS_LAST.fullmatch(family):
         return False
-    words = [word for word in family.split() if word.lower() not in PARTICLES]
-    return len(words) < 2 or bool(re.search(r"(?:^| )[A-Z]\.?$", given))
+    # With a capital, "Bin", "Le" and "Das" are names of their own.
+    words = [
+        word for word in family.split() if word not in PARTICLES and word not in ("Van", "Von")
+    ]
+    return len(words) < 2 or bool(re.search(r"(?:^| )[A-Z]\.$", given))
 
 
 def _turned(match: re.Match[str]) -> str:

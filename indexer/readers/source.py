@@ -30,6 +30,7 @@ _BOMS = (
 _LEGACY_ENCODINGS = ["gb18030", "big5", "cp1252", "cp1250", "cp1254", "mac_roman", "shift_jis"]
 # What `surrogateescape` leaves in place of bytes that do not fit the encoding.
 UNDECODED = re.compile("[\ud800-\udfff]")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Source:
     def head(self) -> str:
         """The start of the text, by which a reader knows its format."""
         text = self.first_bytes[: 256 * 1024].decode(self.encoding, errors="ignore")
-        return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\0\x1a")
+        return _without_noise(re.sub(r"\r\n?", "\n", text))
 
     @cached_property
     def head_lines(self) -> list[str]:
@@ -79,7 +80,7 @@ class Source:
         for bom, encoding in _BOMS:
             if start.startswith(bom):
                 return encoding
-        if b"\0" in start.rstrip(b"\0"):
+        if b"\0" in start.rstrip(b"\0") and not _has_stray_zeros(start):
             return self._wide_encoding(start)
         with self.binary() as file:
             # Plain ASCII tells nothing, so judge by the first stretch that is not.
@@ -95,7 +96,7 @@ class Source:
                     raise InputError(
                         f"{self.name}, line {number}: the line is over {MAX_LINE // MEGABYTE} MB."
                     )
-                yield number, line.rstrip("\n\0\x1a").replace("\ufeff", "")
+                yield number, _without_noise(line.rstrip("\n"))
 
     def text(self) -> str:
         """The whole text, for formats that cannot be streamed."""
@@ -108,7 +109,7 @@ class Source:
                 f"{self.name}: this format is read whole, and the file is over "
                 f"{MAX_WHOLE_FILE // MEGABYTE} MB. Split it, or convert it to JSON Lines."
             )
-        return text.replace("\ufeff", "").rstrip("\0\x1a")
+        return _without_noise(text)
 
     @contextmanager
     def stream(self) -> Iterator[IO[str]]:
@@ -126,6 +127,19 @@ class Source:
         if re.search("[\0-\x08\ufffd]", text) or not re.search(r"[ \n]", text):
             raise InputError(f"{self.name}: this is not a text file, nor a format that we read.")
         return encoding
+
+
+def _without_noise(text: str) -> str:
+    """Drop byte-order marks, padding, DOS's end-of-file mark and a terminal's colour codes."""
+    if "\x1b" in text:
+        text = COLOUR_CODE.sub("", text)
+    return text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
+
+
+def _has_stray_zeros(start: bytes) -> bool:
+    """Whether `start` is UTF-8 with a few zero bytes, as fixed-width exports leave."""
+    text = start.rstrip(b"\0").decode("utf-8", errors="replace")[:-1]
+    return text.count("\0") * 10 < len(text) and not re.search("[\x01-\x08\ufffd]", text)
 
 
 def _narrow_encoding(sample: bytes) -> str:

@@ -27,8 +27,8 @@ def recognises(item: dict[str, Any]) -> bool:
 
 def without_replies(items: list[Any]) -> list[Any]:
     """`items` without replies, each paper's note having gained the decision among them."""
-    replies = [item for item in items if _is_reply(item)]
-    papers = [item for item in items if not _is_reply(item)]
+    replies = [item for item in items if is_reply(item)]
+    papers = [item for item in items if not is_reply(item)]
     # Replies alone are passed up, for their paper may be a level above.
     if not replies or not papers:
         return items
@@ -40,7 +40,7 @@ def without_replies(items: list[Any]) -> list[Any]:
 
 
 def rewritten(item: dict[str, Any], source: Source) -> dict[str, Any] | str:
-    if _is_reply(item):
+    if is_reply(item):
         return "the note is a review or a comment, not a paper"
     content = _content(item)
     invitations = item.get("invitations")
@@ -66,7 +66,7 @@ def rewritten(item: dict[str, Any], source: Source) -> dict[str, Any] | str:
     }
 
 
-def _is_reply(item: Any) -> bool:
+def is_reply(item: Any) -> bool:
     if not isinstance(item, dict) or not recognises(item):
         return False
     forum = item.get("forum")
@@ -86,7 +86,7 @@ def _decision(note: dict[str, Any]) -> str:
 def _attached_decision(note: dict[str, Any]) -> str | None:
     details = note.get("details")
     replies = isinstance(details, dict) and (details.get("directReplies") or details.get("replies"))
-    notes = filter(_is_reply, replies) if isinstance(replies, list) else ()
+    notes = filter(is_reply, replies) if isinstance(replies, list) else ()
     return next(filter(None, map(_decision, notes)), None)
 
 

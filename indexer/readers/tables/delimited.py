@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from indexer.readers.entries import Entry, Problem, Reader
+from indexer.readers.people import looks_like_names
 from indexer.readers.source import MAX_LINE, Source
 from indexer.readers.tables import rows
 from indexer.readers.tables.rows import Header, Row
@@ -27,8 +28,10 @@ def read(source: Source) -> Iterator[Entry | Problem]:
     assert table is not None
     separator, header = table
     lines = (line for line in source.lines() if line[0] >= header.line)
-    below = islice(_rows(lines, separator, len(header.cells)), 1, None)
-    return rows.entries(header, _fitting(below, separator, len(header.cells)), source)
+    width = len(header.cells)
+    # In a lone column nothing divides, so a comma needs no quotes.
+    below = islice(_rows(lines, separator if width > 1 else "\x1f", width), 1, None)
+    return rows.entries(header, _fitting(below, separator, width), source)
 
 
 def unknown_table(source: Source) -> str | None:
@@ -42,17 +45,23 @@ def unknown_table(source: Source) -> str | None:
         table = sample[start:]
         if width < 2 or start > 5 or sum(len(row) == width for row in table) < 0.9 * len(table):
             continue
-        # In prose, and in a line of names, a space follows the comma.
-        spaced = separator in ",;" and all(
-            line.count(separator) == line.count(f"{separator} ") for line in source.head_lines[:6]
-        )
         is_named = source.name.lower().endswith((".csv", ".tsv"))
-        # Names and abstracts take turns in a listing, and may have as many commas by chance.
-        ends = [bool(_SENTENCE_END.search(row[-1][-9:])) for row in table]
-        in_turns = all(ends[1::2]) and not any(ends[::2])
-        if len(table) > 1 and (is_named or not (spaced or (in_turns and separator != "\t"))):
+        if len(table) > 1 and (is_named or not _is_prose(table, separator, source)):
             return rows.no_header(table[0])
     return None
+
+
+def _is_prose(table: list[list[str]], separator: str, source: Source) -> bool:
+    """Lines of names and abstracts may have as many commas as each other by chance."""
+    lines = source.head_lines[:6]
+    if separator in ",;" and all(
+        line.count(separator) == line.count(f"{separator} ") for line in lines
+    ):
+        return True
+    texts = [separator.join(cells) for cells in table]
+    is_wordy = [len(text.encode(errors="replace")) > 100 for text in texts]
+    names = sum(map(looks_like_names, texts))
+    return separator != "\t" and any(is_wordy) and (len(table) < 4 or names * 3 > len(table))
 
 
 def _table(source: Source) -> tuple[str, Header] | None:
@@ -77,9 +86,14 @@ def _heads_table(header: Header, sample: list[Row]) -> bool:
         return not above and header.cells[0].strip()[-1].isalpha() and not is_labelled
     if not above and len(header.places) > 1:
         return True
-    if any(sum(map(len, cells)) > 300 for cells in above):
+    in_prose = any(sum(map(len, cells)) > 300 for cells in above)
+    if in_prose or any(len(cell.split()) > 8 for cell in header.cells):
         return False
-    return sum(len(cells) == width for cells in below) * 2 >= max(len(below), bool(above))
+    if above and _SENTENCE_END.search(header.cells[-1]):
+        return False
+    aligned = sum(len(cells) == width for cells in below)
+    share = 0.8 if above and len(header.places) == 1 else 0.5
+    return aligned >= share * max(len(below), bool(above))
 
 
 def _sample(source: Source, separator: str) -> list[Row]:
@@ -96,7 +110,7 @@ def _fitting(found: Iterable[Row | Problem], separator: str, width: int) -> Iter
             continue
         line, cells = row
         if width == 1:
-            yield line, [separator.join(cells)]
+            yield line, cells
         elif any(map(str.strip, cells[width:])):
             yield Problem(
                 line,

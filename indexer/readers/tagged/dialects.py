@@ -28,7 +28,7 @@ DIALECTS = (
     Dialect(
         "RIS",
         # The standard has two spaces before the dash. With fewer, "RL - a study" could be prose.
-        re.compile(rf"\s*([A-Z][A-Z0-9](?=  -)|{_RIS_TAGS})(?:  -|\s*-(?:\s|$))"),
+        re.compile(rf"\s*([A-Z][A-Z0-9](?=\s\s[-–])|{_RIS_TAGS})(?:  -|\s*[-–](?:\s|$))"),
         start="TY",
         end="ER",
         fields={
