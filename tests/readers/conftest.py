@@ -1,0 +1,49 @@
+from dataclasses import dataclass
+
+import pytest
+
+from indexer import readers
+from indexer.readers import Entry, Problem, Source
+
+
+@dataclass
+class Result:
+    format: str
+    records: list
+    problems: list
+    notes: list
+
+    @property
+    def titles(self):
+        return [record.title for record in self.records]
+
+    @property
+    def only(self):
+        assert not self.problems
+        (record,) = self.records
+        return record
+
+
+@pytest.fixture(scope="session")
+def save(tmp_path_factory):
+    """A source that holds some text or bytes. Its name says nothing of the format."""
+    path = tmp_path_factory.mktemp("readers") / "papers"
+
+    def save(content, name="papers", **options):
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return Source(path, name, **options)
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def read(save):
+    def read(content, name="papers", **columns):
+        notes = []
+        source = save(content, name, columns=columns, note=notes.append)
+        items = list(readers.read(source))
+        records = [item.record for item in items if isinstance(item, Entry)]
+        problems = [item for item in items if isinstance(item, Problem)]
+        return Result(readers.format_name(source), records, problems, notes)
+
+    return read
