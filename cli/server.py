@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from ipaddress import ip_address
 
 import urllib3
 
@@ -28,6 +29,13 @@ def listen(host: str, port: int) -> socket.socket:
                 f"`--port {port + 1}` or `make run PORT={port + 1}`."
             ) from error
         raise PapersearchError(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def address_of(listener: socket.socket) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -18,7 +19,8 @@ Vector = NDArray[np.float32]
 MAX_TOKENS = 256
 _TOKENIZER = "tokenizer.json"
 _POOLING = "1_Pooling/config.json"
-_WEIGHTS = ("onnx/model.onnx", "model.onnx")
+# The 8-bit weights are a quarter of the size and twice as fast.
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 
 
 def model_folder(settings: Settings) -> Path:
@@ -31,25 +33,31 @@ def model_folder(settings: Settings) -> Path:
 
 def download(settings: Settings, progress: Progress) -> None:
     """Fetch the model unless it is here already. `HF_ENDPOINT` names a mirror."""
-    folder = model_folder(settings)
-    if not settings.model or _is_local(settings.model) or (folder / _TOKENIZER).exists():
+    folder, model = model_folder(settings), settings.model
+    if not model or _is_local(model) or (folder / _TOKENIZER).exists():
         return
     progress.step(f"Downloading {settings.model} (first run only)")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     from huggingface_hub import hf_hub_download
 
-    # The tokenizer comes last, so its presence means that the download finished.
-    for name in (_WEIGHTS[0], _POOLING, _TOKENIZER):
-        try:
-            hf_hub_download(settings.model, name, local_dir=folder, endpoint=settings.hf_endpoint)
-        except Exception as error:  # The hub's and its HTTP client's errors share no base class.
-            if name != _POOLING:
+    def fetch(*names: str) -> None:
+        """The first of `names` that the model has."""
+        for name in names:
+            try:
+                hf_hub_download(model, name, local_dir=folder, endpoint=settings.hf_endpoint)
+                return
+            except Exception as error:  # The hub's and its HTTP client's errors share no base.
                 cause = str(error).strip().partition("\n")[0]
-                raise ModelUnavailable(
-                    f"Could not download {name} of {settings.model}: {cause} Set HF_ENDPOINT to "
-                    "a mirror, or PAPERSEARCH_MODEL to a folder that holds the model."
-                ) from error
+        raise ModelUnavailable(
+            f"Could not download {model}: {cause} Set HF_ENDPOINT to a mirror, or "
+            "PAPERSEARCH_MODEL to a folder that holds the model."
+        )
+
+    fetch(*_WEIGHTS[:2])
+    with suppress(ModelUnavailable):
+        fetch(_POOLING)
+    fetch(_TOKENIZER)  # Last, so that its presence means that the download finished.
 
 
 class Encoder:
@@ -60,7 +68,7 @@ class Encoder:
         weights = next((folder / name for name in _WEIGHTS if (folder / name).exists()), None)
         if weights is None or not (folder / _TOKENIZER).exists():
             raise ModelUnavailable(
-                f"{folder} lacks {_TOKENIZER} or {_WEIGHTS[0]}."
+                f"{folder} lacks {_TOKENIZER} or {_WEIGHTS[1]}."
                 + ("" if _is_local(str(settings.model)) else " `papersearch embed` downloads them.")
             )
         import onnxruntime

@@ -25,6 +25,18 @@ class NotFound(PapersearchError):
     code = "not_found"
 
 
+class Unauthorized(PapersearchError):
+    code = "unauthorized"
+
+
+class Forbidden(PapersearchError):
+    code = "forbidden"
+
+
+class TooManyAttempts(PapersearchError):
+    code = "too_many_attempts"
+
+
 class ModelUnavailable(PapersearchError):
     """Sentence vectors cannot be computed. Search goes on without them."""
 

@@ -11,7 +11,7 @@ from papersearch.markup import plain
 PARTICLES = frozenset(
     "al bin da das de del della den der di do dos du el la le op ten ter van von y zu".split()
 )
-_SUFFIX = r"(?:Jr|Sr|II|III|IV|Ph\.?\s?D|M\.?D|M\.?Sc|MBA|MPH)\.?"
+_SUFFIX = r"(?:Jr|Sr|II|III|IV|Ph\.?\s?D|M\.?D|M\.?Sc|MBA|MPH|Inc|Ltd|LLC)\.?"
 _IS_SUFFIX = re.compile(_SUFFIX)
 _DEGREE = re.compile(r",?\s+(?:Ph\.?\s?D|M\.?Sc|MBA|MPH)\.?$|,\s*M\.?D\.?$")
 _CUT = re.compile(
@@ -123,7 +123,10 @@ def _pieces(line: str) -> list[str]:
     line = re.sub(rf"(?<=[{HAN}])·(?=[{HAN}])", "\0", line)
     for piece in _SEPARATOR.split(line):
         piece = re.sub(r"^(?:and|&)\s", "", piece.strip()).replace("\0", "·")
-        if pieces and (_IS_SUFFIX.fullmatch(piece) or _INITIALS.fullmatch(piece)):
+        after_family_name = pieces and len(set(pieces[-1].split()) - PARTICLES) == 1
+        if (pieces and _IS_SUFFIX.fullmatch(piece)) or (
+            after_family_name and _INITIALS.fullmatch(piece)
+        ):
             pieces[-1] += f", {piece}"
         elif re.fullmatch(rf"[{HAN}]{{2,4}}(?:\s+[{HAN}]{{2,4}})+", piece):
             pieces += piece.split()

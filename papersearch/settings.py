@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -34,6 +35,10 @@ class Settings:
     kibana_url: str = "http://127.0.0.1:5601"
     model: str | None = DEFAULT_MODEL
     hf_endpoint: str | None = None
+    public_read_only: bool = False
+    hosts: tuple[str, ...] = ()
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    user_header: str | None = None
 
     @property
     def uses_local_node(self) -> bool:
@@ -56,6 +61,10 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         ROOT_CACHE if root else platformdirs.user_cache_path("papersearch"),
     )
     model = get("PAPERSEARCH_MODEL") or DEFAULT_MODEL
+    proxies = tuple(map(_network, _listed(get("PAPERSEARCH_TRUSTED_PROXIES"))))
+    header = get("PAPERSEARCH_USER_HEADER")
+    if header and not proxies:
+        raise PapersearchError("PAPERSEARCH_USER_HEADER needs PAPERSEARCH_TRUSTED_PROXIES.")
     urls = (get("ELASTICSEARCH_URL") or "").split(",")
     return Settings(
         home=home,
@@ -72,6 +81,10 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         kibana_url=(get("KIBANA_URL") or Settings.kibana_url).rstrip("/"),
         model=None if model.lower() in ("off", "none") else model,
         hf_endpoint=get("HF_ENDPOINT"),
+        public_read_only=_is_public(get("PAPERSEARCH_PUBLIC")),
+        hosts=tuple(_listed(get("PAPERSEARCH_HOSTS"))),
+        trusted_proxies=proxies,
+        user_header=header,
     )
 
 
@@ -89,6 +102,25 @@ def _dotenv() -> dict[str, str]:
 
 def _folder(value: str | None, default: Path) -> Path:
     return Path(value).expanduser().resolve() if value else default
+
+
+def _listed(value: str | None) -> list[str]:
+    return (value or "").lower().replace(",", " ").split()
+
+
+def _is_public(value: str | None) -> bool:
+    if value not in (None, "read-only"):
+        raise PapersearchError(f"PAPERSEARCH_PUBLIC is {value!r}. Its only value is read-only.")
+    return value is not None
+
+
+def _network(value: str) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(value, strict=False)
+    except ValueError:
+        raise PapersearchError(
+            f"PAPERSEARCH_TRUSTED_PROXIES has {value!r}. Write it like 10.0.0.5 or 10.0.0.0/8."
+        ) from None
 
 
 def _index_name(name: str) -> str:

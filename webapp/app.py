@@ -10,9 +10,8 @@ from papersearch.cluster import Cluster
 from papersearch.search.searcher import Searcher
 from papersearch.settings import Settings, load_settings
 from papersearch.store import Store
-from webapp import errors, language, presenting
+from webapp import access, errors, language, network, presenting, sessions, views
 from webapp.services import Services
-from webapp.views import api, pages
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -38,14 +37,14 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     cluster, store = Cluster(settings), Store(settings)
     app.extensions["papersearch"] = Services(settings, store, cluster, Searcher(cluster, store))
-    for part in (language, presenting, errors):
+    for part in (network, sessions, access, language, presenting, errors):
         part.install(app)
-    for views in (pages, api):
-        app.register_blueprint(views.blueprint)
+    views.install(app)
 
     @app.after_request
     def secure(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "private, no-cache")
         return response
 
     return app

@@ -3,9 +3,22 @@
 from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from papersearch.errors import NotFound, PapersearchError, Unavailable
+from papersearch.errors import (
+    Forbidden,
+    NotFound,
+    PapersearchError,
+    TooManyAttempts,
+    Unauthorized,
+    Unavailable,
+)
 
-_STATUS: dict[type[PapersearchError], int] = {NotFound: 404, Unavailable: 503}
+_STATUS: dict[type[PapersearchError], int] = {
+    Unauthorized: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    TooManyAttempts: 429,
+    Unavailable: 503,
+}
 
 
 def install(app: Flask) -> None:
@@ -16,6 +29,8 @@ def install(app: Flask) -> None:
 def _ours(error: PapersearchError) -> Response:
     status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
     response = _response(status, error.code, str(error))
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
     if status == 503:
         current_app.logger.warning("%s", error)
         response.headers["Retry-After"] = "5"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from cli.files import FILES, sources
+from cli.files import COLUMN_OPTION, FILES, sources
 from cli.terminal import print_json
 from cli.workspace import workspace
 from indexer.importing import run_import
@@ -16,19 +16,27 @@ from papersearch.store.imports import Counts
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILES)
 @click.option("--venue", help="The venue of records that name none.")
 @click.option("--year", type=int, help="The year of records that name none.")
+@click.option("--name", default="standard input", help="What the history calls the file `-`.")
+@COLUMN_OPTION
 @click.option("--strict", is_flag=True, help="Store nothing if any record cannot be read.")
 @click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
 def index(
-    files: tuple[Path, ...], venue: str | None, year: int | None, strict: bool, as_json: bool
+    files: tuple[Path, ...],
+    venue: str | None,
+    year: int | None,
+    name: str,
+    columns: dict[str, str],
+    strict: bool,
+    as_json: bool,
 ) -> None:
-    """Import the papers in the files. They are searchable when this returns."""
+    """Import files, folders or `-` (standard input). The papers are searchable on return."""
     if year is not None and read_year(year) != year:
         raise click.BadParameter(f"{year} is not a possible year.", param_hint="--year")
     if len(venue or "") > MAX_LABEL:
         raise click.BadParameter(f"it is over {MAX_LABEL} characters.", param_hint="--venue")
     with workspace() as here:
         venue = " ".join(click.format_filename(venue or "").split()) or None
-        reading = Reading(sources(files), here.terminal.note, venue, year)
+        reading = Reading(sources(files, name), here.terminal.note, venue, year, columns)
         if strict:
             reading.check(here.terminal)
         counts = run_import(here.store, reading, here.terminal)

@@ -7,12 +7,13 @@ import click
 
 from cli import server
 from cli.commands.index import summary
-from cli.files import FILES, sources
+from cli.files import COLUMN_OPTION, FILES, sources
 from cli.workspace import Workspace, workspace
 from indexer.importing import run_import
 from indexer.reading import Reading
 from indexer.worker import Worker
 from papersearch.errors import PapersearchError
+from papersearch.store import members
 
 _LISTENING = [
     click.Option(["--host"], default="127.0.0.1", show_default=True),
@@ -23,11 +24,14 @@ _LISTENING = [
 
 @click.command(params=[*_LISTENING])
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=FILES)
-def up(files: tuple[Path, ...], host: str, port: int, workers: int | None) -> None:
+@COLUMN_OPTION
+def up(
+    files: tuple[Path, ...], columns: dict[str, str], host: str, port: int, workers: int | None
+) -> None:
     """Start what is needed, index the files, and serve. Ctrl-C stops all that it started."""
     with suppress(KeyboardInterrupt), workspace() as here, ExitStack() as running:
-        reading = Reading(sources(files), here.terminal.note)
-        listener = running.enter_context(server.listen(host, port))
+        reading = Reading(sources(files), here.terminal.note, columns=columns)
+        listener = running.enter_context(_listen(here, host, port))
         if files:
             counts = run_import(here.store, reading, here.terminal)
             if reading.failed_files:
@@ -43,8 +47,7 @@ def up(files: tuple[Path, ...], host: str, port: int, workers: int | None) -> No
 def serve(host: str, port: int, workers: int | None, no_worker: bool) -> None:
     """Serve the site with gunicorn, in the foreground."""
     with suppress(KeyboardInterrupt), workspace() as here, ExitStack() as running:
-        listener = running.enter_context(server.listen(host, port))
-        here.store.position()  # A store that cannot be opened is reported now.
+        listener = running.enter_context(_listen(here, host, port))
         _run_node(here, running)
         _serve(here, running, listener, workers, with_worker=not no_worker)
 
@@ -55,6 +58,18 @@ def worker() -> None:
     with suppress(KeyboardInterrupt), workspace() as here:
         os.nice(10)  # Searches come first.
         Worker(here.cluster, here.store, here.terminal.note).run()
+
+
+def _listen(here: Workspace, host: str, port: int) -> socket.socket:
+    with here.store.reading() as connection:
+        guarded = members.any_account(connection) or here.settings.public_read_only
+    if not guarded and not server.is_loopback(host):
+        raise PapersearchError(
+            f"Not listening on {host}, because anyone who reached it could change everything. "
+            "Add an account with `papersearch user add NAME --admin`, or set "
+            "PAPERSEARCH_PUBLIC=read-only."
+        )
+    return server.listen(host, port)
 
 
 def _run_node(here: Workspace, running: ExitStack) -> None:

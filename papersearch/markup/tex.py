@@ -71,6 +71,7 @@ _TEXT_SYMBOLS = {
     "textasciitilde": "~", "textasciicircum": "^", "textbackslash": "\\", "textless": "<",
     "textgreater": ">", "textbar": "|", "textunderscore": "_", "textquotesingle": "'",
     "textquoteright": "’", "textquoteleft": "‘", "textquotedblleft": "“", "textquotedblright": "”",
+    "textdollar": "$", "textbraceleft": "{", "textbraceright": "}",
     "sqrt": "√", "frac": "", "tfrac": "", "dfrac": "", "sim": "~", "ell": "ℓ",
     "\\": " ", ",": " ", ";": " ", ":": " ", "!": "", "-": "", "/": "", "@": "",
 }  # fmt: skip

@@ -1,7 +1,8 @@
 """The engine says where the words matched; we choose what to show and draw it."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from papersearch.folding import HAS_CJK
@@ -13,16 +14,35 @@ _SNIPPET_LENGTH = 300
 _SENTENCE_START = re.compile(r"(?<=[.?!] )[A-Z]|(?<=[。？！；]).")
 
 
-def request(query: dict[str, Any], *, exact: bool) -> dict[str, Any]:
-    names = ["heading", "abstract", "keywords"]
-    names += [f"{name}.exact" for name in names if exact]
+def request(matching: dict[str, Any]) -> dict[str, Any]:
+    """Asks for the words and phrases of `matching` in a flat query of their own, since the
+    highlighter finds nothing in `combined_fields` once a phrase stands beside it."""
+    words: dict[str, list[str]] = defaultdict(list)
+    clauses: list[dict[str, Any]] = []
+    for text, field, is_phrase in dict.fromkeys(_leaves(matching)):
+        words[field] += [] if is_phrase else [text]
+        clauses += [{"match_phrase": {field: text}}] if is_phrase else []
+    clauses += [{"match": {field: " ".join(texts)}} for field, texts in words.items() if texts]
     return {
-        "highlight_query": query,
+        "highlight_query": {"bool": {"should": clauses}},
         "pre_tags": [_OPEN],
         "post_tags": [_CLOSE],
         "number_of_fragments": 0,
-        "fields": {name: {} for name in names},
+        "fields": {field: {} for field in words},
     }
+
+
+def _leaves(clause: Any) -> Iterator[tuple[str, str, bool]]:
+    """Each text that is sought in a shown field, with the field and whether it is a phrase."""
+    if isinstance(clause, list):
+        for child in clause:
+            yield from _leaves(child)
+    elif isinstance(clause, dict) and "fields" in clause:
+        for field in clause["fields"]:
+            if field.startswith(("heading", "abstract", "keywords")):
+                yield clause["query"], field.partition("^")[0], "type" in clause
+    elif isinstance(clause, dict):
+        yield from _leaves([child for key, child in clause.items() if key != "must_not"])
 
 
 def read_marks(hit: dict[str, Any], name: str) -> tuple[Range, ...]:

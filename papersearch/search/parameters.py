@@ -1,7 +1,7 @@
 """A search's parameters, checked. The page, the API and the command line all come through here."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -24,6 +24,31 @@ SORTS: dict[str, list[Any]] = {
 }
 
 
+#: Parameters that narrow a search by the team's own data. `store.scopes` gives them meaning.
+SCOPES = ("list", "assigned", "status", "since")
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """What a search's scope comes to, in terms that the engine knows."""
+
+    only_ids: frozenset[str] | None = None
+    not_ids: frozenset[str] = frozenset()
+    #: Only papers that arrived after the one at this position.
+    after_position: int | None = None
+
+    def clauses(self) -> list[dict[str, Any]]:
+        def among(ids: frozenset[str]) -> list[dict[str, Any]]:
+            listed = sorted(ids)  # The engine takes 65,536 terms to a query.
+            chunks = range(0, len(listed) + 1, 60_000)
+            return [{"terms": {"id": listed[at : at + 60_000]}} for at in chunks]
+
+        found = [] if self.only_ids is None else [{"bool": {"should": among(self.only_ids)}}]
+        found += [{"bool": {"must_not": among(self.not_ids)}}] if self.not_ids else []
+        after = {"range": {"position": {"gt": self.after_position}}}
+        return found if self.after_position is None else [*found, after]
+
+
 @dataclass(frozen=True)
 class Search:
     q: str = ""
@@ -31,6 +56,8 @@ class Search:
     sort: str = "relevance"
     page: int = 1
     size: int = DEFAULT_SIZE
+    scope: Mapping[str, str] = field(default_factory=dict)
+    restriction: Restriction = Restriction()
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
@@ -46,6 +73,7 @@ class Search:
             q=given.get("q", [""])[-1],
             filters={name: _filter(name, given[name]) for name in FACETS if name in given},
             sort=sort,
+            scope={name: given[name][-1] for name in SCOPES if name in given},
             page=_number("page", given.get("page", ["1"])[-1], 10**9),
             size=_number("size", given.get("size", [str(DEFAULT_SIZE)])[-1], MAX_SIZE),
         )
@@ -68,7 +96,7 @@ class Search:
             for name in ("q", "sort", "size", "page")
             if getattr(self, name) != getattr(default, name)
         ]
-        return sorted([*changed, *filters], key=lambda pair: pair[0] != "q")
+        return sorted([*changed, *filters, *self.scope.items()], key=lambda pair: pair[0] != "q")
 
     def query_string(self) -> str:
         return urlencode(self.pairs())

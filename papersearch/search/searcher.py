@@ -83,12 +83,14 @@ class Searcher:
 
     def _finds_nothing(self, search: Search, meaning: Interpretation) -> bool:
         """Filters never change how the words are matched, or facet counts would mislead."""
-        return not search.filters or not engine.count(self.cluster, compile_query(meaning).matching)
+        return not (search.filters or search.scope) or not engine.count(
+            self.cluster, compile_query(meaning).matching
+        )
 
     def _results(self, search: Search, meaning: Interpretation, *, relaxed: bool) -> Results:
         compiled = compile_query(meaning, relaxed=relaxed)
         request = {
-            "query": compiled.ranking,
+            "query": _narrowed(compiled.ranking, search.restriction.clauses()),
             "post_filter": {"bool": {"filter": facets.filter_clauses(search.filters)}},
             "aggs": facets.aggregations(search.filters),
             "sort": SORTS[search.sort],
@@ -151,6 +153,10 @@ class Searcher:
         return query if better else None
 
 
+def _narrowed(query: Clause, filters: list[Clause]) -> Clause:
+    return {"bool": {"must": query, "filter": filters}} if filters else query
+
+
 def _may_relax(meaning: Interpretation) -> bool:
     """Whether a query that finds nothing is tried again by best match."""
     concepts = meaning.concepts
@@ -163,10 +169,7 @@ def _shown(meaning: Interpretation, compiled: Compiled) -> dict[str, Any]:
     """The part of a request that says what to return of each paper."""
     if not meaning.concepts and not meaning.conditions:
         return {"_source": SOURCE_FIELDS}
-    exact = any(term.quoted for term in meaning.wanted_terms) or any(
-        concept.is_chinese and len(concept.typed) == 1 for concept in meaning.all_concepts
-    )
     return {
         "_source": SOURCE_FIELDS,
-        "highlight": highlights.request(compiled.matching, exact=exact),
+        "highlight": highlights.request(compiled.matching),
     }

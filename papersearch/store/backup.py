@@ -21,7 +21,7 @@ from papersearch.errors import InputError, PapersearchError
 from papersearch.progress import SILENT, Progress
 from papersearch.store import migrations
 from papersearch.store.database import Store, insert_rows
-from papersearch.store.schema import identity, metadata
+from papersearch.store.schema import embedding, identity, members, metadata
 
 _KIND = "papersearch backup"
 _ROWS_IN_LINE = 2000
@@ -92,7 +92,8 @@ def _lines(store: Store, progress: Progress) -> Iterator[dict[str, Any]]:
 
 def _load(connection: Connection, lines: Iterator[dict[str, Any]], progress: Progress) -> None:
     tables = _reflected(connection).tables
-    connection.execute(tables["identity"].delete())
+    for seeded in tables.keys() & {identity.name, members.name}:
+        connection.execute(tables[seeded].delete())
     done = 0
     for line in lines:
         if line.get("total") == done:
@@ -127,8 +128,10 @@ def _reflected(connection: Connection) -> MetaData:
 
 
 def _has_data(connection: Connection) -> bool:
-    tables = (table for table in metadata.sorted_tables if table is not identity)
-    return any(connection.execute(select(table).limit(1)).first() for table in tables)
+    """A new store has rows of its own in a few tables; they do not count."""
+    tables = set(metadata.sorted_tables) - {identity, members, embedding}
+    queries = [*map(select, tables), select(members).where(members.c.name.is_not(None))]
+    return any(connection.execute(query.limit(1)).first() for query in queries)
 
 
 def _is_backup(path: Path) -> bool:

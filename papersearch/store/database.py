@@ -70,7 +70,9 @@ class Store:
     def position(self) -> tuple[str, int]:
         """This store's id and its latest revision."""
         with self.reading() as connection:
-            store_id, revision = connection.execute(select(identity)).one()
+            store_id, revision = connection.execute(
+                select(identity.c.store_id, identity.c.revision)
+            ).one()
         return store_id, revision
 
     @contextmanager

@@ -1,12 +1,12 @@
 """The history of imports."""
 
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
 from enum import StrEnum
 
 from sqlalchemy import Connection, Row, select
 
 from papersearch.errors import NotFound
+from papersearch.store import clock
 from papersearch.store.schema import imports
 
 
@@ -52,9 +52,8 @@ def begin(connection: Connection, name: str, venue: str | None, year: int | None
     )
     if unfinished := connection.scalar(same):
         return int(unfinished)
-    now = datetime.now(UTC).isoformat(timespec="seconds")
     new = imports.insert().values(
-        name=name, venue=venue, year=year, status=Status.UNFINISHED, started_at=now
+        name=name, venue=venue, year=year, status=Status.UNFINISHED, started_at=clock.now()
     )
     return int(connection.execute(new.returning(imports.c.id)).scalar_one())
 

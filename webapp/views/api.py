@@ -10,23 +10,27 @@ from papersearch.search import engine
 from papersearch.search.similar import similar_papers
 from papersearch.search.suggestions import suggest
 from papersearch.store import papers, records
+from webapp.access import Level, open_to
 from webapp.services import requested_search, services
 
 blueprint = Blueprint("api", __name__)
 
 
 @blueprint.get("/api/search")
+@open_to(Level.READER)
 def search() -> dict[str, Any]:
     return services().searcher.search(requested_search()).to_json()
 
 
 @blueprint.get("/api/authors")
+@open_to(Level.READER)
 def authors() -> dict[str, Any]:
     found = services().searcher.authors(requested_search(), request.args.get("name", ""))
     return {"authors": [asdict(author) for author in found]}
 
 
 @blueprint.get("/api/papers/<paper_id>")
+@open_to(Level.READER)
 def paper(paper_id: str) -> ResponseReturnValue:
     with services().store.reading() as connection:
         found = papers.get(connection, paper_id)
@@ -43,6 +47,7 @@ def sources(paper_id: str) -> dict[str, Any]:
 
 
 @blueprint.get("/api/papers/<paper_id>/similar")
+@open_to(Level.READER)
 def similar(paper_id: str) -> dict[str, Any]:
     with services().store.reading() as connection:
         found = papers.get(connection, paper_id)
@@ -51,12 +56,14 @@ def similar(paper_id: str) -> dict[str, Any]:
 
 
 @blueprint.get("/api/suggest")
+@open_to(Level.READER)
 def suggestions() -> dict[str, Any]:
     found = suggest(services().searcher, requested_search().q)
     return {"suggestions": [asdict(suggestion) for suggestion in found]}
 
 
 @blueprint.get("/healthz")
+@open_to(Level.ANYONE)
 def health() -> dict[str, Any]:
     services().store.position()
     engine.count(services().cluster)

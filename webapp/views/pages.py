@@ -13,6 +13,7 @@ from papersearch.search.similar import similar_papers
 from papersearch.search.suggestions import suggest
 from papersearch.store import papers, records
 from webapp import sidebar
+from webapp.access import Level, open_to
 from webapp.services import requested_search, services
 
 blueprint = Blueprint("pages", __name__)
@@ -21,6 +22,7 @@ SIMILAR = 6
 
 
 @blueprint.get("/")
+@open_to(Level.READER)
 def search() -> str:
     searcher, wanted = services().searcher, requested_search()
     results = searcher.search(wanted)
@@ -41,6 +43,7 @@ def search() -> str:
 
 
 @blueprint.get("/parts/authors")
+@open_to(Level.READER)
 def author_choices() -> str:
     """The author list alone, for the find-as-you-type box."""
     wanted, typed = requested_search(), request.args.get("name", "").strip()
@@ -49,6 +52,7 @@ def author_choices() -> str:
 
 
 @blueprint.get("/papers/<paper_id>")
+@open_to(Level.READER)
 def paper(paper_id: str) -> ResponseReturnValue:
     with services().store.reading() as connection:
         found = papers.get(connection, paper_id)
@@ -65,6 +69,7 @@ def paper(paper_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/authors/<path:name>")
+@open_to(Level.READER)
 def author(name: str) -> str:
     searcher, wanted = (
         services().searcher,
@@ -83,6 +88,7 @@ def author(name: str) -> str:
 
 
 @blueprint.get("/parts/suggestions")
+@open_to(Level.READER)
 def suggestions() -> str:
     found = suggest(services().searcher, requested_search().q)
     return render_template("parts/suggestions.html", suggestions=found)

@@ -1,15 +1,16 @@
-"""The tables as they are now. A change here needs a migration; a test compares the two."""
+"""Imports, records and papers."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import BigInteger, Column, ForeignKey, Integer, Table, Text
 
-metadata = MetaData()
+from papersearch.store.schema.base import metadata
 
-# One row. `revision` counts the changes made to papers.
+# One row. `revision` counts the changes made to papers; `secret` signs the site's cookies.
 identity = Table(
     "identity",
     metadata,
     Column("store_id", Text, primary_key=True),
     Column("revision", BigInteger, nullable=False),
+    Column("secret", Text),
 )
 
 imports = Table(
@@ -90,33 +91,4 @@ spellings = Table(
     Column("spelling", Text, primary_key=True),
     Column("papers", Integer, nullable=False),
     sqlite_with_rowid=False,
-)
-
-# Half-precision sentence vectors. `vector` is null for text that the model cannot read.
-vectors = Table(
-    "vectors",
-    metadata,
-    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
-    Column("model", Text, nullable=False),
-    Column("revision", BigInteger, nullable=False),
-    Column("text_hash", BigInteger, nullable=False),
-    Column("vector", LargeBinary),
-)
-
-# How far the filling of vectors has come, for the site and `doctor` to show.
-embedding = Table(
-    "embedding",
-    metadata,
-    Column("model", Text, primary_key=True),
-    Column("done", Integer, nullable=False),
-    Column("total", Integer, nullable=False),
-    Column("trouble", Text),
-)
-
-# The team's additions to the glossary. `english` holds one or more forms, with commas between.
-terms = Table(
-    "terms",
-    metadata,
-    Column("chinese", Text, primary_key=True),
-    Column("english", Text, nullable=False),
 )

@@ -1,0 +1,36 @@
+"""The tables as they are now. A change here needs a migration; a test compares the two."""
+
+from papersearch.store.schema import triage, uploads
+from papersearch.store.schema.accounts import login_attempts, members, tokens
+from papersearch.store.schema.base import metadata
+from papersearch.store.schema.library import (
+    identity,
+    imports,
+    match_keys,
+    pairs,
+    papers,
+    records,
+    sightings,
+    spellings,
+)
+from papersearch.store.schema.search import embedding, terms, vectors
+
+__all__ = [
+    "embedding",
+    "identity",
+    "imports",
+    "login_attempts",
+    "match_keys",
+    "members",
+    "metadata",
+    "pairs",
+    "papers",
+    "records",
+    "sightings",
+    "spellings",
+    "terms",
+    "tokens",
+    "triage",
+    "uploads",
+    "vectors",
+]

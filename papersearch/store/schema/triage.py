@@ -1,0 +1,1 @@
+"""Lists, marks and saved searches."""

@@ -1,0 +1,1 @@
+"""Imports that were started in the browser."""

@@ -1,0 +1,122 @@
+"""Who may do what. A view is for members unless it says otherwise with `open_to`."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, TypeVar
+
+from flask import Flask, current_app, g, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from papersearch.errors import Forbidden, NotFound, Unauthorized
+from papersearch.store import credentials, members
+from papersearch.store.members import Member
+from webapp import network
+from webapp.services import services
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+class Level(IntEnum):
+    #: The view needs no account, or checks a credential of its own.
+    ANYONE = 0
+    #: Also open to the visitors of a public, read-only site.
+    READER = 1
+    MEMBER = 2
+    ADMIN = 3
+
+
+def open_to(level: Level) -> Callable[[View], View]:
+    def mark(view: View) -> View:
+        view.level = level  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def level_of(app: Flask, endpoint: str | None) -> Level:
+    if endpoint == "static":
+        return Level.ANYONE
+    if endpoint is None:
+        return Level.READER
+    return getattr(app.view_functions[endpoint], "level", Level.MEMBER)
+
+
+def current_member() -> Member:
+    """For views at `Level.MEMBER` or above. Below it, `g.member` may be None."""
+    member: Member = g.member
+    return member
+
+
+def install(app: Flask) -> None:
+    app.before_request(_guard)
+
+
+def _guard() -> ResponseReturnValue | None:
+    g.member, g.may_read = None, False
+    if request.endpoint == "static":
+        return None
+    needed = level_of(current_app, request.endpoint)
+    with services().store.reading() as connection:
+        has_accounts = members.any_account(connection)
+    g.member = _identified() if has_accounts else _without_accounts()
+    g.may_read = bool(g.member) or (not has_accounts and services().settings.public_read_only)
+    held = Level.MEMBER + g.member.is_admin if g.member else Level.READER * g.may_read
+    if held < needed:
+        return _refusal(has_accounts)
+    if request.method not in ("GET", "HEAD", "OPTIONS") and request.endpoint:
+        _check_forgery()
+    return None
+
+
+def _without_accounts() -> Member | None:
+    settings = services().settings
+    alone = network.is_local() and not settings.public_read_only and not settings.user_header
+    return members.SOLO if alone else None
+
+
+def _identified() -> Member | None:
+    header = services().settings.user_header
+    if not _bearer() and header and network.via_trusted_proxy() and request.headers.get(header):
+        return _vouched_for(request.headers[header].encode("latin-1").decode(errors="replace"))
+    if secret := _bearer() or session.get("login"):
+        with services().store.reading() as connection:
+            return credentials.holder(connection, secret)
+    return None
+
+
+def _vouched_for(name: str) -> Member | None:
+    """Someone whom the proxy has signed in becomes a member at their first visit."""
+    store = services().store
+    try:
+        with store.reading() as connection:
+            member = members.named(connection, name)
+    except NotFound:
+        with store.writing() as connection:
+            member = members.add(connection, name, None, admin=False)
+    return None if member.is_disabled else member
+
+
+def _bearer() -> str | None:
+    given = request.authorization
+    return given.token if given and given.type == "bearer" else None
+
+
+def _refusal(has_accounts: bool) -> ResponseReturnValue:
+    if g.member:
+        raise Forbidden("Only admins may do this.")
+    if not has_accounts:
+        raise Forbidden(
+            "This needs an account, and the site has none yet. On the server, run "
+            "`papersearch user add NAME --admin`."
+        )
+    if request.path.startswith(("/api/", "/parts/")):
+        raise Unauthorized("Send a token as `Authorization: Bearer TOKEN`, or log in.")
+    back = request.full_path.rstrip("?") if request.method == "GET" else None
+    return redirect(url_for("accounts.login", next=back if back != "/" else None))
+
+
+def _check_forgery() -> None:
+    """Another site's page can send neither a bearer token nor, without our leave, a JSON body."""
+    from_script = request.is_json and "Origin" not in request.headers
+    if not (_bearer() and g.member and g.member.name) and not from_script:
+        current_app.extensions["csrf"].protect()

@@ -1,0 +1,35 @@
+"""What views that take a form have in common."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import flash, g
+
+from papersearch.errors import BadParameter, InputError, TooManyAttempts, Unauthorized
+from webapp.language import _
+
+
+@contextmanager
+def reporting(success: str | None = None) -> Iterator[None]:
+    """Tell the next page how the block went. What the person can mend is no error page."""
+    try:
+        yield
+    except (BadParameter, InputError, TooManyAttempts, Unauthorized) as error:
+        flash(_translated(str(error)), "error")
+        g.failure = error
+    else:
+        if success:
+            flash(success)
+
+
+def _translated(message: str) -> str:
+    """The store speaks English. These are the mistakes that people make in the browser."""
+    known = {
+        "The name or the password is wrong.": _("The name or the password is wrong."),
+        "Too many failed logins": _("Too many failed logins. Wait a quarter of an hour."),
+        "A password has": _("A password needs at least 8 characters."),
+        "A name has": _("A name needs 1 to 64 characters."),
+        "There is already a member": _("That name is taken."),
+        "The team needs": _("The team needs at least one admin."),
+    }
+    return next((text for start, text in known.items() if message.startswith(start)), message)

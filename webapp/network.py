@@ -1,0 +1,67 @@
+"""Who is really asking, and under which host name."""
+
+import socket
+from collections.abc import Iterable
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from flask import Flask, request
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from papersearch.errors import BadParameter
+from webapp.services import services
+
+_VIA_PROXY = "papersearch.via_trusted_proxy"
+
+
+def install(app: Flask) -> None:
+    """Forwarding headers are believed only from PAPERSEARCH_TRUSTED_PROXIES."""
+    proxies = app.extensions["papersearch"].settings.trusted_proxies
+    direct = app.wsgi_app
+    forwarded = ProxyFix(direct, x_for=1, x_proto=1, x_host=1, x_prefix=1)
+
+    def choose(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        peer = _address(environ.get("REMOTE_ADDR"))
+        environ[_VIA_PROXY] = peer is not None and any(peer in proxy for proxy in proxies)
+        return (forwarded if environ[_VIA_PROXY] else direct)(environ, start)
+
+    app.wsgi_app = choose  # type: ignore[method-assign, assignment]
+    app.before_request(_check_host)
+
+
+def via_trusted_proxy() -> bool:
+    return bool(request.environ.get(_VIA_PROXY))
+
+
+def is_local() -> bool:
+    """Whether the request began on this machine, rather than at a proxy that runs on it."""
+    peer, host = _address(request.remote_addr), _host()
+    relayed = any(name in request.headers for name in ("X-Forwarded-For", "X-Real-IP", "Forwarded"))
+    named = _address(host)
+    local_name = named.is_loopback if named else host == "localhost"
+    return peer is not None and peer.is_loopback and local_name and not relayed
+
+
+def _check_host() -> None:
+    """A foreign page can point its own name at us (DNS rebinding), but not a bare address."""
+    host, known = _host(), services().settings.hosts
+    if request.path == "/healthz" or _address(host) or "*" in known:
+        return
+    if host not in ("localhost", socket.gethostname().lower(), *known):
+        raise BadParameter(f"This site does not answer to {host!r}. Add it to PAPERSEARCH_HOSTS.")
+
+
+def _host() -> str:
+    try:
+        return urlsplit(f"//{request.host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _address(text: str | None) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text or "")
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
