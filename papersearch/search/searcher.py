@@ -48,12 +48,24 @@ class Searcher:
             _may_relax(meaning) and not engine.count(self.cluster, compile_query(meaning).matching)
         )
         words = compile_query(meaning, relaxed=relaxed).matching
-        return {
-            "bool": {
-                "must": words,
-                "filter": facets.filter_clauses(search.filters, without=without),
-            }
-        }
+        filters = facets.filter_clauses(search.filters, without=without)
+        return _narrowed(words, [*filters, *search.restriction.clauses()])
+
+    def all_ids(self, search: Search) -> list[str]:
+        """Every match, past the paging limit too. Up to that limit they are in the search's order
+        by words; more come in order of arrival, which an import meanwhile cannot disturb."""
+        query = self.matching(search)
+
+        def page(**order: Any) -> list[dict[str, Any]]:
+            answer = engine.ask(self.cluster, query=query, size=MAX_WINDOW, _source=False, **order)
+            return list(answer["hits"]["hits"])
+
+        found = page(sort=SORTS[search.sort])
+        if len(found) == MAX_WINDOW:
+            found = page(sort=["position"])
+            while more := page(sort=["position"], search_after=found[-1]["sort"]):
+                found += more
+        return list(dict.fromkeys(hit["_id"] for hit in found))
 
     def authors(self, search: Search, typed: str) -> list[FacetValue]:
         """The author facet of `search`, narrowed to names whose words start as typed."""
