@@ -38,6 +38,7 @@ def download(settings: Settings, progress: Progress) -> None:
         return
     progress.step(f"Downloading {settings.model} (first run only)")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     from huggingface_hub import hf_hub_download
 

@@ -11,18 +11,21 @@ from papersearch.search.glossary import Glossary, area_labels
 from papersearch.search.interpretation import Interpretation
 from papersearch.search.name_forms import typed_forms
 from papersearch.search.query import And, Node, Not, Or, Term, Years
-from papersearch.search.scripts import both_scripts, simplified
+from papersearch.search.scripts import simplified
 
 Clause = dict[str, Any]
 
 TEXT = ("heading^2", "abstract", "keywords")
+#: Harsher stems, which join "generative" and "general". Only best-match queries use them.
+STEMS = ("heading.stems^2", "abstract.stems")
+CONCEPTS = 0.5
 # Weights, beside 1 for a word as it was typed.
 OTHER_FORM = 0.6
 CHINESE_TERM = 0.3
 AUTHOR_WORD = 0.3
 NEIGHBOURS = 0.2
 WHOLE_NAME = 20
-BEST_MATCH = "25%"
+BEST_MATCH = "20%"
 #: With more terms than this, each is sought in fewer forms, to stay within the engine's limits.
 _MANY = 16
 _MAX_NEIGHBOURS = 24
@@ -59,7 +62,11 @@ class _Compiler:
         concepts, words = self.meaning.concepts, self.meaning.words
         clauses = [self.concept(concept, TEXT, loosely=self.relaxed) for concept in concepts]
         if self.relaxed:
-            ways = [{"bool": {"should": clauses, "minimum_should_match": BEST_MATCH}}]
+            some = {"should": clauses, "minimum_should_match": BEST_MATCH, "boost": CONCEPTS}
+            ways: list[Clause] = [{"bool": some}]
+            if english := " ".join(concept.english[0] for concept in concepts if concept.english):
+                stems = {"query": english, "fields": STEMS, "minimum_should_match": BEST_MATCH}
+                ways.append({"combined_fields": stems})
         else:
             ways = [_all(clauses)]
         if len(words) == 2 and all(word.isascii() and word.isalnum() for word in words):
@@ -88,8 +95,8 @@ class _Compiler:
                 return _phrase(text, ("venue.words",))
         fields = ("heading",) if node.field == "title" else TEXT
         if node.quoted:
-            exact = [_phrase(text, _exact(fields)) for text in both_scripts(node.text)]
-            return _any(exact if node.field else [*exact, _author(node.text)])
+            exact = _phrase(simplified(node.text), _exact(fields))
+            return exact if node.field else _any([exact, _author(node.text)])
         concepts = read_words([node.text], self.meaning.glossary)[:_MANY]
         return _all([self.concept(concept, fields) for concept in concepts])
 
@@ -98,7 +105,11 @@ class _Compiler:
     ) -> Clause:
         """Any one of the concept's forms. The best one scores."""
         first, *others = concept.english[: self.most_forms] or ("",)
-        forms = [_weighted(_form(form, fields), OTHER_FORM) for form in others]
+        # A phrase scores for each of its words, so a long form would outdo its own acronym.
+        forms = [
+            _weighted(_form(form, fields), OTHER_FORM * min(1, _length(first) / _length(form)))
+            for form in others
+        ]
         if first:
             words = [word for word in first.split() if word.lower() not in STOP_WORDS] or [first]
             each = [_word(word, fields) for word in words]
@@ -127,7 +138,7 @@ def _boosts(meaning: Interpretation) -> list[Clause]:
     pairs = list(dict.fromkeys(" ".join(pair) for run in runs for pair in pairwise(run)))
     boosts = [_weighted(_phrase(pair, TEXT[:2]), NEIGHBOURS) for pair in pairs[:_MAX_NEIGHBOURS]]
     if chinese := " ".join(re.findall(f"[{CJK}]{{2,}}", " ".join(meaning.words))):
-        boosts += [_bag(text[:60], TEXT) for text in both_scripts(chinese)[:2]]
+        boosts.append(_bag(simplified(chinese[:120]), TEXT))
     return boosts
 
 
@@ -173,6 +184,10 @@ def _form(text: str, fields: tuple[str, ...]) -> Clause:
         has_lone = re.search(f"(?<![{CJK}])[{CJK}](?![{CJK}])", text)
         return _phrase(text, _exact(fields) if has_lone else fields)
     return _phrase(text, fields) if " " in text else _word(text, fields)
+
+
+def _length(text: str) -> int:
+    return len(re.split(r"[ -]", text))
 
 
 def _exact(fields: tuple[str, ...]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from papersearch.folding import HAS_CJK
 from papersearch.search import pinyin
 from papersearch.search.glossary import Glossary
 from papersearch.search.name_forms import typed_forms
-from papersearch.search.scripts import both_scripts, simplified
+from papersearch.search.scripts import simplified
 from papersearch.search.segmenting import Segment, segment
 
 STOP_WORDS = frozenset(
@@ -63,7 +63,9 @@ def read_words(words: Sequence[str], glossary: Glossary, *, asking: bool = False
     if concepts:
         return concepts
     return [
-        Concept(word, chinese=(word,)) if HAS_CJK.search(word) else Concept(word, english=(word,))
+        Concept(word, chinese=(simplified(word),))
+        if HAS_CJK.search(word)
+        else Concept(word, english=(word,))
         for word in words
     ]
 
@@ -91,8 +93,8 @@ def _pieces(word: str, glossary: Glossary) -> list[Segment]:
 def _chinese(piece: Segment, adjacent: bool) -> Concept | None:
     if piece.is_function_word:
         return None
-    written = both_scripts(piece.text)
-    is_name = pinyin.could_be_name(simplified(piece.text))
+    written = (simplified(piece.text),)
+    is_name = pinyin.could_be_name(written[0])
     if piece.entry is None:
         return Concept(piece.text, (), written, typed_forms(piece.text) if is_name else ())
     chinese = tuple(dict.fromkeys([*written, *piece.entry.chinese[:3]]))

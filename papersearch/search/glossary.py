@@ -59,7 +59,10 @@ class Glossary:
                 english += acronyms
             elif key in map(english_key, acronyms):
                 english.append(first)
-        chinese = dict.fromkeys(term for entry in entries for term in entry.chinese[:3])
+        # A lone character is part of too many other words to be sought.
+        chinese = dict.fromkeys(
+            term for entry in entries for term in entry.chinese[:3] if len(term) > 1
+        )
         return Equivalents(tuple(dict.fromkeys(english)), tuple(chinese)[:4])
 
 
@@ -114,7 +117,7 @@ def chinese_area(name: str) -> str:
     if label := area_labels().get(name.lower()):
         return label
     found = with_team_terms().equivalents(name) if name.isascii() else None
-    return found.chinese[0] if found else name
+    return found.chinese[0] if found and found.chinese else name
 
 
 def _lines(name: str) -> Iterator[str]:

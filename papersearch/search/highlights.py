@@ -39,7 +39,7 @@ def _leaves(clause: Any) -> Iterator[tuple[str, str, bool]]:
             yield from _leaves(child)
     elif isinstance(clause, dict) and "fields" in clause:
         for field in clause["fields"]:
-            if field.startswith(("heading", "abstract", "keywords")):
+            if field.startswith(("heading", "abstract", "keywords")) and ".stems" not in field:
                 yield clause["query"], field.partition("^")[0], "type" in clause
     elif isinstance(clause, dict):
         yield from _leaves([child for key, child in clause.items() if key != "must_not"])

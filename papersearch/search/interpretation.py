@@ -11,6 +11,8 @@ from papersearch.search.query import And, Node, Not, Or, Term, parse
 LONG = 6
 #: A question or a sentence is long sooner.
 SENTENCE = 4
+#: In this many words of pasted prose, quotation marks and dashes are only punctuation.
+PROSE = 25
 # The engine limits the number of clauses in a query.
 MAX_CONCEPTS = 120
 MAX_CONDITIONS = 40
@@ -50,13 +52,15 @@ class Interpretation:
 
 def interpret(query: str, glossary: Glossary) -> Interpretation:
     nodes = _flattened(parse(query[:MAX_CHARACTERS]))
+    if sum(map(_is_bare, nodes)) >= PROSE:
+        nodes = [plain for node in nodes for plain in _as_prose(node)]
     words = [node.text for node in nodes if isinstance(node, Term) and _is_bare(node)]
     conditions = [node for node in nodes if not _is_bare(node)]
     concepts = read_words(words, glossary)
     size = sum(1 if concept.is_chinese else len(concept.typed.split()) for concept in concepts)
     is_question = query.rstrip().endswith(("?", "？", ".", "。"))
     is_long = len(concepts) >= LONG or (
-        size >= SENTENCE and (is_question or len(words) >= size + 2)
+        size >= SENTENCE - is_question and (is_question or len(words) >= size + 2)
     )
     if is_long:
         concepts = read_words(words, glossary, asking=True)
@@ -80,6 +84,13 @@ def terms_in(node: Node, *, excluded: bool = True) -> list[Term]:
 
 def _is_bare(node: Node) -> bool:
     return isinstance(node, Term) and not node.field and not node.quoted
+
+
+def _as_prose(node: Node) -> Sequence[Node]:
+    terms = terms_in(node)
+    if not terms or any(term.field for term in terms):
+        return [node]
+    return [Term(word) for term in terms for word in term.text.split()]
 
 
 def _flattened(node: Node) -> list[Node]:

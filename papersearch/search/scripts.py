@@ -1,4 +1,4 @@
-"""Simplified and traditional Chinese."""
+"""Traditional Chinese is folded to simplified, in papers and in queries."""
 
 from functools import cache
 from typing import Any
@@ -7,19 +7,15 @@ from papersearch.folding import HAS_HAN
 
 
 def simplified(text: str) -> str:
-    return str(_converter("t2s").convert(text)) if HAS_HAN.search(text) else text
-
-
-def both_scripts(text: str) -> tuple[str, ...]:
-    """`text` as typed, then in whichever other scripts differ from it."""
-    if not HAS_HAN.search(text):
-        return (text,)
-    plain = simplified(text)
-    return tuple(dict.fromkeys([text, plain, str(_converter("s2tw").convert(plain))]))
+    """As long as `text`, so that offsets in one hold in the other."""
+    if text.isascii() or not HAS_HAN.search(text):
+        return text
+    folded = str(_converter().convert(text))
+    return folded if len(folded) == len(text) else text
 
 
 @cache
-def _converter(direction: str) -> Any:
+def _converter() -> Any:
     from opencc import OpenCC
 
-    return OpenCC(direction)
+    return OpenCC("t2s")

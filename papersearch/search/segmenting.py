@@ -27,9 +27,8 @@ class Segment:
 def segment(text: str, glossary: Glossary) -> list[Segment]:
     """The cut with the fewest pieces and unknown characters. Unlike a greedy cut, it does not
     let one long term take the first character of the next."""
-    plain = simplified(text)
-    keys = [chinese_key(unit) for unit in _UNIT.findall(plain)]
-    units = _UNIT.findall(text if len(plain) == len(text) else plain)
+    units = _UNIT.findall(text)
+    keys = [chinese_key(unit) for unit in _UNIT.findall(simplified(text))]
     # best[i]: the cost of the best cut of units[i:], where its first piece ends, and that piece.
     best: dict[int, tuple[float, int, Segment]] = {len(units): (0, 0, Segment(""))}
     for start in reversed(range(len(units))):

@@ -4,6 +4,7 @@ from papersearch.markup import plain
 from papersearch.paper import Paper
 from papersearch.search import engine
 from papersearch.search.document import SOURCE_FIELDS, from_document
+from papersearch.search.scripts import simplified
 from papersearch.search.searcher import Searcher
 
 CANDIDATES = 200
@@ -11,9 +12,10 @@ MEANING = 0.7
 
 
 def similar_papers(searcher: Searcher, paper: Paper, size: int) -> list[Paper]:
+    text = f"{paper.heading} {paper.heading} {plain(paper.record.abstract or '')}"
     like = {
-        "fields": ["heading", "abstract"],
-        "like": f"{paper.heading} {paper.heading} {plain(paper.record.abstract or '')[:5000]}",
+        "fields": ["heading.stems", "abstract.stems"],
+        "like": simplified(text[:5000]),
         "min_term_freq": 1,
         "min_doc_freq": 1,
         "max_query_terms": 80,

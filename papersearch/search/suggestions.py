@@ -28,7 +28,9 @@ def suggest(searcher: Searcher, typed: str) -> list[Suggestion]:
     typed = " ".join(typed[:100].split())
     if len(name_key(typed)) < (1 if HAS_CJK.search(typed) else 2):
         return []
-    titles: Clause = {"match_bool_prefix": {"heading.exact": {"query": typed, "operator": "and"}}}
+    titles: Clause = {
+        "match_bool_prefix": {"heading.exact": {"query": simplified(typed), "operator": "and"}}
+    }
     found = engine.ask(searcher.cluster, query=titles, size=_EACH, _source=["heading"])
     counted = engine.ask(
         searcher.cluster,

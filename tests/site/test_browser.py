@@ -67,3 +67,27 @@ def test_on_a_phone_in_chinese(visit, address):
     expect(page.locator("#total")).to_have_text("1 paper")
     page.goto(address)
     expect(page.locator("#total")).to_have_text("8 papers")
+
+
+def test_suggestions_wait_for_the_input_method(visit, address):
+    page = visit(address)
+    asked = []
+    page.on("request", lambda request: "suggestions" in request.url and asked.append(request.url))
+    page.locator("#q").focus()
+    keyboard = page.context.new_cdp_session(page)
+    keyboard.send(
+        "Input.imeSetComposition", {"text": "qiang", "selectionStart": 5, "selectionEnd": 5}
+    )
+    page.wait_for_timeout(400)
+    assert asked == []
+    keyboard.send("Input.insertText", {"text": "强化"})
+    options = page.get_by_role("option")
+    expect(options.filter(has_text="强化学习").first).to_contain_text("reinforcement learning")
+    expect(options.filter(has_text="Area")).to_contain_text(["Reinforcement Learning"])
+    page.locator("#q").fill("quiet")
+    expect(options).to_contain_text(["QuietStep"])
+    page.locator("#q").fill("tessa")
+    expect(options).to_contain_text(["Tessa Orm"])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Tessa Orm")
