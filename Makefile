@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 DOCKER ?= docker
 COMPOSE := $(DOCKER) compose
 
-.PHONY: run test lint up down docker-ready lock
+.PHONY: run test lint bench up down docker-ready lock
 
 run: $(VENV)/requirements.installed
 	@exec $(BIN)/papersearch up $(PAPERS) $(if $(PORT),--port $(PORT))
@@ -17,6 +17,10 @@ lint: $(VENV)/requirements-dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+BENCH ?= speed load relevance completion
+bench: $(VENV)/requirements-dev.installed
+	@for name in $(BENCH); do $(BIN)/python -m bench.$$name || exit 1; done
 
 # The stack keeps its papers, so it gets only the files that were asked for, never the example.
 ifeq ($(origin PAPERS),command line)

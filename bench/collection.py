@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -9,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -16,8 +19,10 @@ from flask.testing import FlaskClient
 from sqlalchemy import select
 
 from bench.data import Item
+from bench.timing import Client
 from cli.node.process import LocalNode
 from cli.terminal import Terminal
+from papersearch.cluster import Cluster
 from papersearch.settings import Settings, load_settings
 from papersearch.store import Store
 from papersearch.store.schema import records
@@ -66,14 +71,55 @@ class Collection:
         command = [sys.executable, "-m", "cli", *arguments]
         subprocess.run(command, env=self.environ, check=True, stdout=sys.stderr)
 
-    def load(self, *, vectors: bool = False) -> None:
-        file = self.settings.home / "papers.jsonl"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("wb") as output:
+    @property
+    def file(self) -> Path:
+        return self.settings.home / "papers.jsonl"
+
+    def write(self) -> Path:
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        with self.file.open("wb") as output:
             output.writelines(orjson.dumps(item) + b"\n" for item in self.items())
-        self.run("index", str(file))
+        return self.file
+
+    def load(self, *, vectors: bool = False) -> None:
+        self.run("index", str(self.write()))
         if vectors:
             self.run("embed")
+
+    def clear(self) -> None:
+        shutil.rmtree(self.settings.home, ignore_errors=True)
+        with Cluster(self.settings).writing() as client:
+            for name in client.indices.get_alias(index=f"{self.settings.index}-2*").body:
+                client.indices.delete(index=name)
+
+    def sizes(self) -> str:
+        store = sum(file.stat().st_size for file in self.settings.home.glob("*.sqlite*"))
+        with Cluster(self.settings).writing() as client:
+            client.indices.flush(index=self.settings.index)
+            stats = client.indices.stats(index=self.settings.index, metric="store")
+        index = stats["_all"]["primaries"]["store"]["size_in_bytes"]
+        return f"store {store >> 20} MB, index {index >> 20} MB"
+
+    @contextmanager
+    def serving(self, *, vectors: bool) -> Iterator[tuple[Client, subprocess.Popen[str]]]:
+        """The site behind gunicorn."""
+        environ = self.environ if vectors else self.environ | {"PAPERSEARCH_MODEL": "off"}
+        command = [sys.executable, "-m", "cli", "serve", "--port", "0", "--no-worker"]
+        with (
+            (self.settings.home / "serve.log").open("a") as log,
+            subprocess.Popen(
+                command, env=environ, stdout=subprocess.PIPE, stderr=log, text=True
+            ) as server,
+        ):
+            try:
+                address = re.search(
+                    r"http://\S+", server.stdout.readline() if server.stdout else ""
+                )
+                if not address:
+                    sys.exit(f"The site did not start; see {log.name}.")
+                yield Client(address[0]), server
+            finally:
+                server.terminate()
 
     @cached_property
     def source_ids(self) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from zlib import crc32
@@ -55,23 +56,28 @@ class Embedder:
     @cached_property
     def _encoder(self) -> Encoder:
         download(self.settings, self.progress)
-        return Encoder(self.settings, threads=os.cpu_count() or 1)
+        return Encoder(self.settings)
 
     def _compute(self, ids: list[str], revision: int) -> list[VectorRow]:
         with self.store.reading() as connection:
             found = [row.paper for row in papers.load(connection, ids).values() if row.paper]
             old = vectors.rows(connection, ids)
-        return [self._row(paper, old.get(paper.id), revision) for paper in found]
+        encoder = self._encoder
 
-    def _row(self, paper: Paper, old: VectorRow | None, revision: int) -> VectorRow:
-        record = paper.record
-        text = f"{paper.heading if record.title else ''} {plain(record.abstract or '')}".strip()
-        text_hash = crc32(text.encode())
-        if old and (old.model, old.text_hash) == (self.model, text_hash):
-            return replace(old, revision=revision)
-        vector = self._encoder.encode(text)
-        packed = None if vector is None else vector.astype(np.dtype("<f2")).tobytes()
-        return VectorRow(paper.id, self.model, revision, text_hash, packed)
+        def row(paper: Paper) -> VectorRow:
+            title = paper.heading if paper.record.title else ""
+            abstract = plain(paper.record.abstract or "")
+            text_hash = crc32(f"{title}\n{abstract}".encode())
+            before = old.get(paper.id)
+            if before and (before.model, before.text_hash) == (self.model, text_hash):
+                return replace(before, revision=revision)
+            vector = encoder.encode_paper(title, abstract)
+            packed = None if vector is None else vector.astype(np.dtype("<f2")).tobytes()
+            return VectorRow(paper.id, self.model, revision, text_hash, packed)
+
+        # A paper to a core is faster than all cores on one paper.
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return list(pool.map(row, found))
 
     def _publish(self, state: EmbeddingState) -> None:
         with self.store.writing() as connection:

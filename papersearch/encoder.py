@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 from papersearch.errors import ModelUnavailable
 from papersearch.folding import HAS_CJK
 from papersearch.progress import Progress
+from papersearch.sentences import split_sentences
 from papersearch.settings import Settings
 
 Vector = NDArray[np.float32]
 
 MAX_TOKENS = 256
+PASSAGE_LENGTH = 520
+MAX_PASSAGES = 5
 _TOKENIZER = "tokenizer.json"
 _POOLING = "1_Pooling/config.json"
 # The 8-bit weights are a quarter of the size and twice as fast.
@@ -64,7 +67,7 @@ def download(settings: Settings, progress: Progress) -> None:
 class Encoder:
     """Never downloads. Safe to share between threads."""
 
-    def __init__(self, settings: Settings, threads: int = 1) -> None:
+    def __init__(self, settings: Settings) -> None:
         folder = model_folder(settings)
         weights = next((folder / name for name in _WEIGHTS if (folder / name).exists()), None)
         if weights is None or not (folder / _TOKENIZER).exists():
@@ -76,10 +79,8 @@ class Encoder:
         from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        # Idle threads must not spin: they share the cores with the engine.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
             self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
@@ -98,6 +99,18 @@ class Encoder:
         tokens = self._tokenizer.encode("强化学习与图像检索").tokens
         return not any(token.lower() in ("[unk]", "<unk>") for token in tokens)
 
+    def encode_paper(self, title: str, abstract: str) -> Vector | None:
+        """The mean of its passages, each under the title. Small models are trained on short texts,
+        and would miss the end of an abstract, where its findings are."""
+        count = max(1, min(MAX_PASSAGES, round(len(abstract) / PASSAGE_LENGTH)))
+        passages, done = [title] * count, 0
+        for sentence in split_sentences(abstract):
+            passages[count * (done + len(sentence) // 2) // len(abstract)] += f" {sentence}"
+            done += len(sentence)
+        texts = [passage for passage in passages if passage != title] or [title]
+        vectors = [vector for vector in map(self.encode, texts) if vector is not None]
+        return _unit(np.mean(vectors, axis=0)) if vectors else None
+
     def encode(self, text: str) -> Vector | None:
         """A vector of length one, or None for text in a script that the model does not know."""
         if not self.reads_chinese and len(HAS_CJK.findall(text)) * 4 > len(text):
@@ -108,8 +121,11 @@ class Encoder:
         output = self._session.run(None, feed)[0][0]
         if output.ndim == 2:
             output = output[0] if self._first_token_only else output.mean(axis=0)
-        vector: Vector = (output / np.linalg.norm(output)).astype(np.float32)
-        return vector
+        return _unit(output)
+
+
+def _unit(vector: Vector) -> Vector:
+    return (vector / np.linalg.norm(vector)).astype(np.float32)
 
 
 def _is_local(model: str) -> bool:

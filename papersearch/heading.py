@@ -5,14 +5,11 @@ from collections import Counter
 
 from papersearch.folding import HAS_CJK
 from papersearch.markup import plain
+from papersearch.sentences import split_sentences
 
 MAX_LENGTH = 130
 MAX_CJK_LENGTH = 60
 
-_SENTENCE_END = re.compile(
-    r"(?<!\bal\.)(?<!\b[ei]\.[ge]\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?:(?<=[.?!])|(?<=[.?!][”\")]))"
-    r"\s+(?=[A-Z“\"(])|(?<=[。？！；])|(?<=[\u4e00-\u9fff][.;])"
-)
 _WE = (
     r"\b(?:(?<!can )(?<!how )(?<!do )we|this (?:paper|work|study|article)|our (?:paper|work))\s+"
     r"(?:\w+\s+){0,3}?"
@@ -50,7 +47,7 @@ _COMMON = frozenset(
 
 def stand_in_heading(abstract: str) -> str:
     text = plain(abstract)
-    sentences = [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+    sentences = split_sentences(text)
     if not sentences:
         return ""
     heading = _named_method(sentences, text) or _leading_claim(sentences)

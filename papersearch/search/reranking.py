@@ -13,9 +13,9 @@ from papersearch.settings import Settings
 from papersearch.store import Store, vectors
 from papersearch.store.vectors import EmbeddingState
 
-WINDOW = 60
+WINDOW = 100
 #: The share of the final score that comes from meaning.
-MEANING = 0.5
+MEANING = 0.6
 #: Similarities that differ by less than this say little, however they compare among themselves.
 _LEAST_SPREAD = 0.05
 

@@ -16,7 +16,7 @@ from tests.support.samples import FULL, LAUNDRY, UNTITLED, numbered
 BANKS = [
     {"title": "Bank notes", "abstract": "Loans, deposits and interest rates at a bank."},
     {"title": "Bank erosion", "abstract": "Floods wash soil from a bank along a stream."},
-    {"title": "Bank runs", "abstract": "Savers withdraw money from a bank in a panic."},
+    {"title": "Bank runs", "abstract": "Savers empty a bank in a panic."},
     {"title": "Bank plants", "abstract": "Reeds and willows line a bank beside a creek."},
     {"title": "Bank fraud", "abstract": "Forged cheques drain accounts at a big bank."},
 ]

@@ -98,7 +98,7 @@ def test_what_comes_first(texts, query, first):
     [
         "Are there any papers on auditing agents that drift in simulated zeppelin warehouses?",
         ABSTRACT + ' It has (brackets), a 12" ruler -and a dash.',
-        "如何在仓库中审计智能体的奖励漂移问题",
+        "如何在没有人工标签的情况下审计智能体训练中的奖励漂移",
     ],
 )
 def test_a_long_query_is_ranked_by_best_match_and_says_so(texts, query):

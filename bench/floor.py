@@ -1,0 +1,50 @@
+"""The floor: our own engine on a stock English mapping, asked directly."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import urllib3
+
+from bench.meilisearch import FACETS
+from bench.timing import Client
+
+INDEX = "bench-floor"
+
+
+class Floor:
+    def __init__(self, url: str) -> None:
+        self.client = Client(url)
+
+    def load(self, file: Path) -> None:
+        with suppress(RuntimeError):
+            self.client.send("DELETE", f"/{INDEX}")
+        fields = {name: {"type": "text", "analyzer": "english"} for name in ("title", "abstract")}
+        fields |= {name: {"type": "keyword"} for name in FACETS}
+        mappings = {"dynamic": False, "properties": fields}
+        self.client.send(
+            "PUT", f"/{INDEX}", {"settings": {"number_of_replicas": 0}, "mappings": mappings}
+        )
+        lines = file.read_bytes().splitlines(keepends=True)
+        for start in range(0, len(lines), 1000):
+            body = b"".join(b'{"index":{}}\n' + line for line in lines[start : start + 1000])
+            headers = {"Content-Type": "application/x-ndjson"}
+            urllib3.request(
+                "POST", f"{self.client.url}/{INDEX}/_bulk", body=body, headers=headers, timeout=600
+            )
+        self.client.send("POST", f"/{INDEX}/_refresh")
+
+    def search(self, query: str) -> bytes:
+        request = {
+            "query": {
+                "combined_fields": {
+                    "query": query,
+                    "fields": ["title^2", "abstract"],
+                    "operator": "and",
+                }
+            },
+            "size": 20,
+            "track_total_hits": True,
+            "highlight": {"fields": {"title": {}, "abstract": {}}},
+            "aggs": {name: {"terms": {"field": name, "size": 20}} for name in FACETS},
+        }
+        return self.client.send("POST", f"/{INDEX}/_search?request_cache=false", request)
