@@ -1,5 +1,6 @@
 """The `papersearch` command."""
 
+import gc
 import importlib
 import io
 import signal
@@ -74,4 +75,5 @@ def main() -> None:
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) is not signal.SIG_IGN:
             signal.signal(stop, signal.default_int_handler)
+    gc.set_threshold(50_000)  # Imports make millions of objects, and hardly a cycle.
     papersearch(prog_name="papersearch")

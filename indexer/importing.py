@@ -1,6 +1,7 @@
 """Imports, and their undoing. Both change only the store; the index is left to the caller."""
 
 import zlib
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from itertools import islice
 
@@ -16,10 +17,17 @@ from papersearch.store.imports import Counts, Status
 BATCH = 1000
 
 
-def run_import(store: Store, reading: Reading, progress: Progress = SILENT) -> Counts:
+def run_import(
+    store: Store,
+    reading: Reading,
+    progress: Progress = SILENT,
+    *,
+    if_long: Callable[[], None] | None = None,
+) -> Counts:
     """Store what `reading` yields, a batch to a transaction.
 
     If an import of the same files was cut short, this one continues it under its number.
+    `if_long` is called once it is clear that there is more than one batch.
     """
     progress.step("Reading")
     names = [source.name for source in reading.sources]
@@ -37,6 +45,8 @@ def run_import(store: Store, reading: Reading, progress: Progress = SILENT) -> C
                 merged = Merger(change).merge(import_id, batch)
                 imports.add_counts(connection, import_id, merged)
             counts += merged
+            if if_long and counts.read == BATCH:
+                if_long()
             progress.step("Storing", counts.read)
         counts += Counts(skipped=reading.skipped)
         if import_id:

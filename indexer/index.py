@@ -78,7 +78,7 @@ class Index:
         try:
             held.enter_context(self.store.lock("index", wait=False))
         except Busy:
-            self.progress.step("Waiting for another process to finish indexing")
+            self.progress.step("Waiting for indexing that is under way")
             held.enter_context(self.store.lock("index"))
         return held
 
@@ -103,7 +103,7 @@ class Index:
         self._delete_spares()
         try:
             with self.cluster.writing() as client:
-                client.indices.create(index=name, **index_body(stamp))
+                client.indices.create(index=name, **index_body(stamp, self.cluster.settings))
             count = self._fill(name, stamp)
             swap = [{"add": {"index": name, "alias": self.alias}}]
             if old:

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from papersearch.search.document import VERSION
+from papersearch.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,17 @@ def current_layout() -> str:
     return hashlib.sha256(parts.encode()).hexdigest()[:8]
 
 
-def index_body(stamp: Stamp) -> dict[str, Any]:
+def index_body(stamp: Stamp, settings: Settings) -> dict[str, Any]:
+    # Unless told otherwise: one replica as soon as there is a second node to hold it.
+    replicas = settings.replicas
+    copies = (
+        {"auto_expand_replicas": "0-1"} if replicas is None else {"number_of_replicas": replicas}
+    )
     return {
         "settings": {
-            "number_of_shards": 1,
-            "auto_expand_replicas": "0-1",
+            "number_of_shards": settings.shards,
+            **copies,
+            "refresh_interval": "30s",  # Every push ends with a refresh of its own.
             "analysis": definition("analysis"),
         },
         "mappings": definition("fields") | {"_meta": asdict(stamp)},

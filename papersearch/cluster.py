@@ -3,8 +3,10 @@
 import json
 import logging
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +17,10 @@ from papersearch.errors import EngineUnavailable, IndexMissing, PapersearchError
 from papersearch.opensearch import OpenSearchNode
 from papersearch.settings import Settings
 
-SEARCH_TIMEOUT = 10
+SEARCH_TIMEOUT = 5
 WRITE_TIMEOUT = 120
+#: The time that this thread has spent waiting for the engine, for the request log.
+ENGINE_SECONDS = ContextVar[float]("engine_seconds", default=0)
 
 # The transport logs a traceback for each failed attempt; we report the outcome ourselves.
 logging.getLogger("elastic_transport").setLevel(logging.ERROR)
@@ -39,16 +43,18 @@ class Cluster:
     @contextmanager
     def reading(self) -> Iterator[Elasticsearch]:
         """Lend the client; whatever the engine raises in the block comes out as our error."""
+        started = time.perf_counter()
         try:
-            if self._client is None:
-                self._client = self._connect()
-            yield self._client
+            client = self._client = self._client or self._connect()
+            yield client
         except ApiError as error:
             raise self._refusal(error) from error
         except TransportError as error:
             # What answers next may be another engine, or the local node on another port.
             self._client = None
             raise EngineUnavailable(self._silence(error)) from error
+        finally:
+            ENGINE_SECONDS.set(ENGINE_SECONDS.get() + time.perf_counter() - started)
 
     @contextmanager
     def writing(self) -> Iterator[Elasticsearch]:

@@ -14,17 +14,27 @@ _LETTERS = str.maketrans(
     {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "æ": "ae", "œ": "oe", "þ": "th"}
     | dict.fromkeys("‐‑‒–—−", "-")
     | dict.fromkeys("‘’ʼ", "'")
+    | dict.fromkeys("“”", '"')
     | dict.fromkeys(map(chr, range(0x300, 0x370)))
 )
+_ONLY_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_NOT_ASCII = re.compile("[^\0-\x7f]+")
 
 
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
-    bare = unicodedata.normalize("NFKD", text).casefold().translate(_LETTERS)
+    return _NOT_ASCII.sub(_fold_run, text).lower()
+
+
+def _fold_run(run: re.Match[str]) -> str:
+    bare = unicodedata.normalize("NFKD", run[0]).casefold().translate(_LETTERS)
     return unicodedata.normalize("NFC", bare)
 
 
 def folded_words(text: str) -> list[str]:
     """The words of `text`, folded. Each CJK character counts as a word."""
-    return WORD.findall(fold(text))
+    folded = fold(text)
+    if folded.isascii():
+        return folded.encode().translate(_ONLY_WORDS).decode().split()
+    return WORD.findall(folded)

@@ -88,6 +88,8 @@ def name_key(name: str) -> str:
 
 def name_words(name: str) -> list[str]:
     """The folded words of a name, without nickname, suffix, hyphens or apostrophes."""
+    if _PLAIN_NAME.fullmatch(name):
+        return name.lower().replace("-", "").split()
     bare = re.sub(rf'\([^()]*\)|“[^”]*”|"[^"]*"|,? {_SUFFIX}$', " ", name)
     return re.findall(r"[^\W_]+", re.sub(r"[-']", "", fold(bare)))
 
@@ -95,6 +97,8 @@ def name_words(name: str) -> list[str]:
 @lru_cache(maxsize=50_000)
 def tidy_case(name: str) -> str:
     """Give capital initials to words typed in one case. `McNamara` and `van der` keep theirs."""
+    if _PLAIN_NAME.fullmatch(name) and name.count(" ") == 1:
+        return name
     words = name.split(" ")
     one_case = name.isupper() or name.islower()
 

@@ -1,6 +1,7 @@
 """A record is what one source says of a paper; a paper is what we make of its records."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, Self
 
 from papersearch.heading import stand_in_heading
@@ -40,16 +41,18 @@ class Record:
         return plain(self.title) if self.title else stand_in_heading(self.abstract or "")
 
     def to_json(self) -> dict[str, Any]:
-        values = ((name, getattr(self, name)) for name in self.__slots__)
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in values}
+        return dict(zip(self.__slots__, _values(self), strict=True))
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         """The inverse of `to_json`. It trusts its input; readers check theirs first."""
-        known = {name: data[name] for name in cls.__slots__ if data.get(name) is not None}
+        known = {name: value for name in cls.__slots__ if (value := data.get(name)) is not None}
         known["authors"] = tuple(known.get("authors", ()))
         known["keywords"] = tuple(known.get("keywords", ()))
         return cls(**known)
+
+
+_values = attrgetter(*Record.__slots__)
 
 
 @dataclass(frozen=True, slots=True)

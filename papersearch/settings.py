@@ -25,6 +25,8 @@ class Settings:
     cache: Path
     database_url: str = field(repr=False)
     index: str = "papers"
+    shards: int = 1
+    replicas: int | None = None
     engine_urls: tuple[str, ...] = field(default=(), repr=False)
     api_key: str | None = field(default=None, repr=False)
     username: str | None = None
@@ -71,6 +73,8 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         cache=cache,
         database_url=get("DATABASE_URL") or f"sqlite:///{home / 'papersearch.sqlite'}",
         index=_index_name(get("PAPERSEARCH_INDEX") or Settings.index),
+        shards=_count("PAPERSEARCH_SHARDS", get("PAPERSEARCH_SHARDS"), least=1) or 1,
+        replicas=_count("PAPERSEARCH_REPLICAS", get("PAPERSEARCH_REPLICAS"), least=0),
         engine_urls=tuple(_engine_url(url.strip()) for url in urls if url.strip()),
         api_key=get("ELASTICSEARCH_API_KEY"),
         username=get("ELASTICSEARCH_USERNAME"),
@@ -102,6 +106,12 @@ def _dotenv() -> dict[str, str]:
 
 def _folder(value: str | None, default: Path) -> Path:
     return Path(value).expanduser().resolve() if value else default
+
+
+def _count(name: str, value: str | None, least: int) -> int | None:
+    if value is not None and not (value.isdecimal() and len(value) < 4 and int(value) >= least):
+        raise PapersearchError(f"{name} is {value!r}. Give a whole number from {least} to 999.")
+    return None if value is None else int(value)
 
 
 def _listed(value: str | None) -> list[str]:

@@ -7,7 +7,7 @@ from tests.support.engine import running_engine
 from tests.support.installation import Installation
 from tests.support.relay import Relay
 
-pytest_plugins = ["tests.support.browser", "tests.support.specification"]
+pytest_plugins = ["tests.support.browser", "tests.support.postgres", "tests.support.specification"]
 
 
 @pytest.fixture(scope="session")
@@ -28,8 +28,8 @@ def install(relay, tmp_path_factory):
 
 
 @pytest.fixture
-def site(install, relay):
-    with install() as site:
+def site(install, relay, database_url):
+    with install(DATABASE_URL=database_url) as site:
         yield site
         relay.fault = None
 

@@ -10,7 +10,7 @@ from papersearch.cluster import Cluster
 from papersearch.search.searcher import Searcher
 from papersearch.settings import Settings, load_settings
 from papersearch.store import Store
-from webapp import access, errors, language, network, presenting, sessions, views
+from webapp import access, errors, language, network, presenting, request_log, sessions, views
 from webapp.services import Services
 
 _HEADERS = {
@@ -37,7 +37,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     cluster, store = Cluster(settings), Store(settings)
     app.extensions["papersearch"] = Services(settings, store, cluster, Searcher(cluster, store))
-    for part in (network, sessions, access, language, presenting, errors):
+    for part in (request_log, network, sessions, access, language, presenting, errors):
         part.install(app)
     views.install(app)
 

@@ -3,10 +3,10 @@ from collections.abc import Callable
 import click
 
 from cli.workspace import Workspace, workspace
+from indexer import audit
 from indexer.layout import current_layout
 from papersearch.encoder import Encoder
 from papersearch.errors import ModelUnavailable, PapersearchError
-from papersearch.search import engine
 from papersearch.store import papers, vectors
 
 
@@ -64,12 +64,19 @@ def _index(here: Workspace) -> str:
         raise PapersearchError(f"{live.name} has the mapping of another release. {remedy}")
     if waiting := len(papers.changed_ids(here.store, after=live.stamp.revision)):
         raise PapersearchError(f"{waiting:,} papers await indexing. {remedy}")
-    indexed = engine.count(here.cluster)
-    with here.store.reading() as connection:
-        stored = papers.count(connection)
-    if indexed != stored:
-        raise PapersearchError(f"{live.name} has {indexed:,} of {stored:,} papers. {remedy}")
-    return f"{indexed:,} papers in {live.name}"
+    found = audit.compare(here.cluster, here.store, here.terminal)
+    kinds = {
+        "missing from it": found.missing,
+        "changed from the store's": found.altered,
+        "not in the store": found.foreign,
+    }
+    faults = [f"{len(ids):,} {kind} ({', '.join(ids[:5])})" for kind, ids in kinds.items() if ids]
+    if faults:
+        raise PapersearchError(
+            f"{live.name} differs from the store: {'; '.join(faults)}. Unless an import is "
+            f"running, something else wrote to the index or it lost data. {remedy}"
+        )
+    return f"{found.agreeing:,} papers in {live.name}, each as in the store"
 
 
 def _vectors(here: Workspace) -> str:

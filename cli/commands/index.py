@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from cli.files import COLUMN_OPTION, FILES, sources
+from cli.follower import Follower
 from cli.terminal import print_json
 from cli.workspace import workspace
 from indexer.importing import run_import
@@ -39,9 +40,10 @@ def index(
         reading = Reading(sources(files, name), here.terminal.note, venue, year, columns)
         if strict:
             reading.check(here.terminal)
-        counts = run_import(here.store, reading, here.terminal)
-        if counts.read:
-            here.publish()
+        with Follower() as follower:
+            counts = run_import(here.store, reading, here.terminal, if_long=follower.start)
+            if counts.read:
+                here.publish()
     if as_json:
         print_json(asdict(counts))
     else:

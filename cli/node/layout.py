@@ -6,6 +6,7 @@ import os
 import pwd
 import shutil
 import stat
+from collections.abc import Mapping
 from pathlib import Path
 
 from cli.node.install import SERVER
@@ -25,7 +26,9 @@ def node_user() -> pwd.struct_passwd | None:
         ) from None
 
 
-def prepare_folder(settings: Settings, prefix: Path, http_port: int) -> Path:
+def prepare_folder(
+    settings: Settings, prefix: Path, http_port: int, overrides: Mapping[str, object]
+) -> Path:
     """Create the node's folder with a fresh configuration. The data in it is kept."""
     user = node_user()
     if user and not _open_to_others(prefix):
@@ -45,7 +48,9 @@ def prepare_folder(settings: Settings, prefix: Path, http_port: int) -> Path:
     options = (config / "jvm.options").read_text().splitlines()
     kept = [line for line in options if "logs/" not in line and "HeapDump" not in line]
     (config / "jvm.options").write_text("\n".join(kept) + "\n")
-    (config / "opensearch.yml").write_text(json.dumps(_server_settings(folder, http_port)))
+    (config / "opensearch.yml").write_text(
+        json.dumps({**_server_settings(folder, http_port), **overrides})
+    )
     if user:
         for path in (folder, *folder.iterdir(), *config.rglob("*")):
             os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)

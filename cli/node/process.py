@@ -5,7 +5,7 @@ import os
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -42,7 +42,14 @@ class NodeState:
 
 
 class LocalNode:
-    def __init__(self, settings: Settings, progress: Progress = SILENT) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        progress: Progress = SILENT,
+        overrides: Mapping[str, object] | None = None,
+    ) -> None:
+        """`overrides` replace settings of the server, as for joining nodes into a cluster."""
+        self.overrides = overrides or {}
         self.settings = settings
         self.progress = progress
         self.state_file = node_state_file(settings)
@@ -87,7 +94,7 @@ class LocalNode:
     def _launch(self) -> NodeState:
         prefix = install_server(self.settings, self.progress)
         port = free_port()
-        folder = prepare_folder(self.settings, prefix, port)
+        folder = prepare_folder(self.settings, prefix, port, self.overrides)
         heap = self.settings.node_heap
         user = node_user()
         identity: dict[str, Any] = (

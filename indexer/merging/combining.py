@@ -12,7 +12,7 @@ _PROVISIONAL = re.compile(r"workshop|arxiv|corr\b|preprint|rxiv|reject|withdr|su
 
 def combine(paper_id: str, profiles: Sequence[Profile]) -> Paper:
     """`profiles` are in order of arrival, which matters only between equally good records."""
-    ranked = sorted(profiles, key=_standing)[::-1]
+    ranked = sorted(profiles, key=_standing)[::-1] if len(profiles) > 1 else list(profiles)
     record = ranked[0].record if len(ranked) == 1 else _best_of(ranked)
     return Paper(paper_id, record, record.make_heading(), _appearances(ranked))
 

@@ -67,6 +67,8 @@ class Workbench:
 
     def load(self, paper_ids: Iterable[str]) -> None:
         wanted = list(set(paper_ids) - self._asked)
+        if not wanted:
+            return
         self._asked.update(wanted)
         rows = papers.load(self.connection, wanted)
         self._stored |= rows

@@ -36,7 +36,7 @@ _BREAKS = "p|br|hr|div|li|ul|ol|blockquote|h[1-6]|details|summary|jats:(?:p|sec|
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
 _URL = r"https?://(?:[^\s<>{}\\\"$`*\u3000-\u9fff\uff00-\uffef“”]|\\[_%&#~])+"
 _TOKEN = re.compile(
-    rf"""(?=[h<$\\*_`'\[{{}}~&^-])(?:
+    rf"""(?:
       (?P<url>{_URL})
     | <tex-math{_ATTRIBUTES}>(?P<tagged_math>.{{0,2000}}?)</tex-math>
     | (?P<gap>(?i:</?(?:{_BREAKS}){_ATTRIBUTES}>))
@@ -61,7 +61,8 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
-_MARKUP = re.compile(r"[<$\\*_`{~&]|--|''|://")
+_SIGNS_OF_MARKUP = (*"<$\\*_`{~&", "--", "''", "://")
+_TOKEN_SIGN = re.compile(r"[<$\\*_`'\[{~&^:-]")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _GLUED = re.compile(r"(emph|textbf|textit|textsc|texttt|mathbb|mathcal|mathrm|mathbf)(.+)")
 _INVISIBLE = re.compile(
@@ -71,19 +72,27 @@ _INVISIBLE = re.compile(
 
 def parse(source: str) -> tuple[Span, ...]:
     """The spans of `source`, with white space collapsed."""
-    if not source.isprintable():
-        source = _INVISIBLE.sub("", source)
-    if not source.isascii():
-        source = unicodedata.normalize("NFC", source)
-    source = " ".join(source.split())
-    if not _MARKUP.search(source):
-        return (Span(source),) if source else ()
-    return _parse_markup(source)
+    source = _normalised(source)
+    if _has_markup(source):
+        return _parse_markup(source)
+    return (Span(source),) if source else ()
 
 
 def plain(source: str) -> str:
     """The readable text of `source`: the texts of its spans, joined."""
-    return "".join(span.text for span in parse(source))
+    source = _normalised(source)
+    return "".join(span.text for span in _parse_markup(source)) if _has_markup(source) else source
+
+
+def _normalised(source: str) -> str:
+    if "  " in source or not source.isprintable():
+        source = " ".join(_INVISIBLE.sub("", source).split())
+    return (source if source.isascii() else unicodedata.normalize("NFC", source)).strip()
+
+
+def _has_markup(source: str) -> bool:
+    """Several times faster than one pattern, and most texts have none."""
+    return any(map(source.__contains__, _SIGNS_OF_MARKUP))
 
 
 @lru_cache(maxsize=2048)
@@ -129,7 +138,7 @@ class _Walk:
         self._closers: dict[int, int] | None = None
 
     def run(self) -> list[Span]:
-        while self.depth < _MAX_DEPTH and (token := _TOKEN.search(self.source, self.at)):
+        while self.depth < _MAX_DEPTH and (token := self.next_token()):
             self.text(self.source[self.at : token.start()])
             self.at = token.end()
             if not self.token(token):
@@ -137,6 +146,16 @@ class _Walk:
                 self.at = token.start() + 1
         self.text(self.source[self.at :])
         return self.spans
+
+    def next_token(self) -> re.Match[str] | None:
+        """Trying the whole pattern only at signs is much faster than searching with it."""
+        for sign in _TOKEN_SIGN.finditer(self.source, self.at):
+            start = sign.start()
+            if sign[0] == ":":
+                start = self.source.rfind("http", max(self.at, start - 5), start)
+            if start >= 0 and (token := _TOKEN.match(self.source, start)):
+                return token
+        return None
 
     def text(self, text: str) -> None:
         if text:

@@ -16,7 +16,9 @@ _HAN_NAME = re.compile(rf"[{HAN}]+(?:[ ,]+[{HAN}]+)?")
 @lru_cache(maxsize=50_000)
 def indexed_forms(name: str) -> tuple[str, ...]:
     """Both orders, with and without middle names, with the first initial, and by sound."""
-    words = name_words(re.sub(f"[{HAN}]", " ", name) if HAS_HAN.search(name) else name)
+    if name.isascii() and "(" not in name and '"' not in name:
+        return tuple(dict.fromkeys(_latin_forms(name_words(name))))
+    words = name_words(HAS_HAN.sub(" ", name))
     forms = _latin_forms(words)
     if words and (nickname := re.search(r'[(“"]([A-Za-z-]+)[)”"]', name)):
         forms += _latin_forms([*name_words(nickname[1]), words[-1]])

@@ -62,6 +62,9 @@ class Store:
     @contextmanager
     def change(self) -> Iterator[Change]:
         with self.writing() as connection:
+            if self._is_sqlite:  # Room for a batch of an import, in memory and in the log.
+                connection.exec_driver_sql("PRAGMA cache_size=-64000")
+                connection.exec_driver_sql("PRAGMA wal_autocheckpoint=20000")
             # Updating this row also locks it, so revisions are committed in order.
             bump = identity.update().values(revision=identity.c.revision + 1)
             revision = connection.execute(bump.returning(identity.c.revision)).scalar_one()
@@ -142,9 +145,21 @@ class Store:
         )
 
 
-def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    """An INSERT that can take an ON CONFLICT clause."""
-    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+def insert_rows(
+    connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], *, update: str = ""
+) -> None:
+    """Insert whole rows. One that is there already stays, or is changed by the SQL in `update`.
+
+    This goes straight to the driver, which is several times faster than SQLAlchemy's dicts.
+    """
+    if rows:
+        mark = "?" if connection.dialect.name == "sqlite" else "%s"
+        names = ", ".join(f'"{column.name}"' for column in table.columns)
+        keys = ", ".join(f'"{column.name}"' for column in table.primary_key)
+        conflict = f"({keys}) DO UPDATE SET {update}" if update else "DO NOTHING"
+        values = ", ".join([mark] * len(table.columns))
+        statement = f"INSERT INTO {table.name} ({names}) VALUES ({values}) ON CONFLICT {conflict}"
+        connection.exec_driver_sql(statement, list(rows))
 
 
 def replace_rows(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
@@ -156,14 +171,9 @@ def replace_rows(connection: Connection, table: Table, rows: Sequence[dict[str, 
         connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=rest), rows)
 
 
-def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Insert whole rows, passing over those already there. Several times faster than dicts."""
-    if rows:
-        mark = "?" if connection.dialect.name == "sqlite" else "%s"
-        names = ", ".join(f'"{column.name}"' for column in table.columns)
-        values = ", ".join([mark] * len(table.columns))
-        statement = f"INSERT INTO {table.name} ({names}) VALUES ({values}) ON CONFLICT DO NOTHING"
-        connection.exec_driver_sql(statement, list(rows))
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that can take an ON CONFLICT clause."""
+    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
 
 
 def in_chunks(values: Sequence[Any], size: int = 5000) -> Iterator[Sequence[Any]]:
@@ -191,7 +201,12 @@ def _engine(database_url: str) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         connection.isolation_level = None  # We begin transactions ourselves, below.
-        for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON"):
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=NORMAL",
+            "foreign_keys=ON",
+            "journal_size_limit=8000000",
+        ):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from papersearch.names import name_key, tidy_case
 from papersearch.paper import Paper
-from papersearch.store.database import upsert
+from papersearch.store.database import insert_rows
 from papersearch.store.schema import spellings
 
 _OF_NAMES = select(spellings).where(
@@ -18,16 +18,8 @@ _OF_NAMES = select(spellings).where(
 def recount(connection: Connection, removed: Iterable[Paper], added: Iterable[Paper]) -> None:
     changes = Counter(name for paper in added for name in paper.record.authors)
     changes.subtract(name for paper in removed for name in paper.record.authors)
-    rows = [
-        {"name_key": name_key(name), "spelling": name, "papers": change}
-        for name, change in sorted(changes.items())
-        if change
-    ]
-    if rows:
-        insert = upsert(connection, spellings)
-        total = {"papers": spellings.c.papers + insert.excluded.papers}
-        keys = ["name_key", "spelling"]
-        connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=total), rows)
+    rows = sorted((name_key(name), name, change) for name, change in changes.items() if change)
+    insert_rows(connection, spellings, rows, update="papers = spellings.papers + excluded.papers")
 
 
 def best(connection: Connection, keys: Sequence[str]) -> dict[str, str]:

@@ -8,8 +8,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select, text
 
+from papersearch.store import migrations
 from papersearch.store.schema import metadata
 from tests.support.samples import FULL, LAUNDRY, TEAM, UNTITLED
+
+pytestmark = pytest.mark.both_databases
 
 
 def everything(site):
@@ -107,3 +110,18 @@ def test_a_store_from_a_later_release_is_refused(site):
     with site.store.writing() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     assert "later papersearch" in site.cli("imports", "list", expect=1).stderr
+
+
+def test_a_store_of_the_first_format_opens_whole(site, install):
+    with install() as source, source.store.reading() as reading:
+        source.add(FULL, LAUNDRY)
+        reading.rollback()
+        site.settings.home.mkdir()
+        with site.store.engine.begin() as connection:
+            migrations.upgrade(connection, "0001")
+            for name in ("imports", "papers", "records", "sightings", "match_keys", "spellings"):
+                table = metadata.tables[name]
+                connection.execute(table.insert(), list(reading.execute(select(table)).mappings()))
+            connection.execute(text("UPDATE identity SET revision = 1"))
+        site.cli("reindex")
+        assert site.search() == source.search()

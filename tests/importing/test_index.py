@@ -160,6 +160,7 @@ def test_a_killed_import_is_completed_by_running_it_again(site, stage):
     assert [one["status"] for one in history if one["counts"]["added"]] == ["done"]
 
 
+@pytest.mark.both_databases
 def test_two_imports_at_once(site):
     papers = numbered(3000, authors=["Tavi Orm"])
     files = [site.write(papers[:2000]), site.write([p | {"year": 2026} for p in papers[:999:-1]])]

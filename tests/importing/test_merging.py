@@ -67,6 +67,7 @@ def test_different_papers_stay_apart(site, case, order):
     assert site.add(*DIFFERENT[case][::order])["added"] == 2
 
 
+@pytest.mark.both_databases
 def test_a_second_import_adds_nothing(site):
     assert site.add(UNTITLED, LAUNDRY) == {"added": 2, "enriched": 0, "unchanged": 0, "skipped": 0}
     assert site.add(FULL, LAUNDRY) == {"added": 0, "enriched": 1, "unchanged": 1, "skipped": 0}
@@ -90,6 +91,7 @@ def test_a_workshop_paper_is_found_under_both_venues(site):
     assert site.search(venue="Drift Workshop")["hits"][0]["venue"] == "MAZE"
 
 
+@pytest.mark.both_databases
 def test_a_paper_shows_which_import_gave_what(site):
     site.index(site.write([UNTITLED | {"area": "Theory"}], "pasted.jsonl"))
     site.index(site.write([LAUNDRY, FULL], "full.jsonl"))
@@ -102,6 +104,7 @@ def test_a_paper_shows_which_import_gave_what(site):
     assert "full.jsonl, line 2" in site.web.get(f"/papers/{paper_id}").text
 
 
+@pytest.mark.both_databases
 def test_a_third_record_joins_two_papers_and_undo_parts_them(site):
     site.add(UNTITLED, BARE)
     before = site.search()
@@ -121,6 +124,7 @@ def test_an_untitled_record_is_no_bridge_between_two_titles(site):
     assert site.titles() == ["Drift, Part I", "Drift, Part II"]
 
 
+@pytest.mark.both_databases
 def test_a_person_joins_and_splits_and_imports_respect_it(site):
     site.add(UNTITLED, BARE)
     first, second = ids(site)
@@ -134,6 +138,7 @@ def test_a_person_joins_and_splits_and_imports_respect_it(site):
     assert (ids(site), doubts(site)) == ([first, second], [])
 
 
+@pytest.mark.both_databases
 def test_a_dismissed_pair_is_not_offered_again(site):
     site.add(UNTITLED | {"abstract": OTHER_ABSTRACT}, BARE)
     site.cli("merges", "dismiss", *ids(site))

@@ -23,8 +23,8 @@ BANKS = [
 
 
 @pytest.fixture
-def site(install):
-    with install(PAPERSEARCH_MODEL=DEFAULT_MODEL) as site:
+def site(install, database_url):
+    with install(DATABASE_URL=database_url, PAPERSEARCH_MODEL=DEFAULT_MODEL) as site:
         yield site
 
 
@@ -65,6 +65,7 @@ def test_paging_is_consistent_across_the_edge_of_the_window(site):
     assert len(set(paged(7))) == total
 
 
+@pytest.mark.both_databases
 def test_embedding_resumes_and_follows_changes(site):
     site.add(UNTITLED, LAUNDRY, *numbered(embedding.BATCH))
     next(embedding.Embedder(site.settings, site.store).fill())

@@ -105,6 +105,7 @@ def test_login_leads_only_to_our_own_pages(site, onward):
     assert post(site.web, f"/login?next={onward}", name="tavi", password=PASSWORD).location == "/"
 
 
+@pytest.mark.both_databases
 def test_guessing_is_limited(site):
     add_member(site, "tavi")
     statuses = [
@@ -114,6 +115,7 @@ def test_guessing_is_limited(site):
     assert post(site.web, "/login", name="tavi", password=PASSWORD).status_code == 429
 
 
+@pytest.mark.both_databases
 def test_tokens_can_be_revoked_and_members_disabled(site):
     site.add(FULL)
     admin, member = add_member(site, "tavi", admin=True), add_member(site, "nela")

@@ -1,0 +1,110 @@
+"""A running site through engine faults. Faults during imports are in `tests/importing`."""
+
+import re
+import threading
+import time
+
+import pytest
+import urllib3
+
+from papersearch import cluster
+from tests.support.samples import FULL, LAUNDRY, numbered
+from tests.support.team import PASSWORD, add_member
+
+BUSY = 429, b'{"error": {"type": "es_rejected_execution_exception", "reason": "queue is full"}}'
+
+
+def until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("stopped", "Cannot reach"), ("slow", "in time"), ("busy", "429")]
+)
+def test_a_search_gets_a_503_and_the_next_one_works(site, monkeypatch, fault, cause):
+    monkeypatch.setattr(cluster, "SEARCH_TIMEOUT", 1)
+    site.add(FULL)
+    site.search()
+    over = threading.Event()
+    site.relay.fault = {
+        "stopped": lambda *_: site.relay.HANG_UP,
+        "slow": lambda *_: over.wait() and site.relay.HANG_UP,
+        "busy": lambda *_: BUSY,
+    }[fault]
+    response = site.web.get("/api/search?q=drift")
+    over.set()
+    assert (response.status_code, response.headers["Retry-After"]) == (503, "5")
+    assert cause in response.json["error"]["message"]
+    site.relay.fault = None
+    assert site.search("drift")["total"] == 1
+
+
+def test_an_import_into_a_slow_engine_ends_and_loses_nothing(site, monkeypatch):
+    monkeypatch.setattr(cluster, "WRITE_TIMEOUT", 1)
+    site.cli("reindex")
+    over = threading.Event()
+    site.relay.fault = lambda sent, _: (
+        over.wait() and site.relay.HANG_UP if "_bulk" in sent.target else None
+    )
+    assert "in time" in site.cli("index", site.write([FULL]), expect=1).stderr
+    over.set()
+    site.relay.fault = None
+    monkeypatch.undo()
+    assert "1 papers await indexing" in site.cli("doctor", expect=1).stdout
+    site.add(LAUNDRY)
+    assert site.search()["total"] == 2
+
+
+def test_a_running_site_mends_a_deleted_index_and_a_lifted_block_by_itself(site):
+    site.add(FULL)
+    with site.serving() as address:
+
+        def total():
+            return (
+                urllib3.request("GET", f"{address}/api/search", retries=False).json().get("total")
+            )
+
+        site.engine("DELETE", f"/{site.indexes()[0]}")
+        until(lambda: total() == 1)
+        settings = f"/{site.settings.index}/_settings"
+        site.engine("PUT", settings, {"index.blocks.write": True})
+        assert "disk is full" in site.cli("index", site.write([LAUNDRY]), expect=1).stderr
+        assert total() == 1
+        site.engine("PUT", settings, {"index.blocks.write": False})
+        until(lambda: total() == 2)
+
+
+def test_doctor_names_each_kind_of_difference(site):
+    site.add(*numbered(3))
+    gone, changed, _ = (hit["id"] for hit in site.search()["hits"])
+    index = f"/{site.settings.index}"
+    site.engine("DELETE", f"{index}/_doc/{gone}")
+    site.engine("POST", f"{index}/_update/{changed}", {"doc": {"heading": "Tampered"}})
+    site.engine("PUT", f"{index}/_doc/stray?refresh=true", {"heading": "Stray"})
+    report = site.cli("doctor", expect=1).stdout
+    for finding in (
+        f"missing from it ({gone})",
+        f"from the store's ({changed})",
+        "not in the store (stray)",
+    ):
+        assert finding in report
+    site.cli("reindex")
+    site.cli("doctor")
+
+
+def test_logs_carry_a_request_id_and_timings_and_no_secret(site):
+    site.add(FULL)
+    token = add_member(site, "tavi", admin=True)
+    with site.serving() as address:
+        found = urllib3.request("GET", f"{address}/api/search?q=private-words", headers=token)
+        urllib3.request(
+            "POST", f"{address}/login?password={PASSWORD}", fields={"password": PASSWORD}
+        )
+        urllib3.request("GET", f"{address}/ps_mistyped", headers=token)
+    log = (site.folder / "serve.log").read_text()
+    line = rf"request={found.headers['X-Request-ID']} GET /api/search 200 total=[\d.]+ms engine=[1-9][\d.]*ms"
+    assert re.search(line, log)
+    assert not re.search("ps_|invented|private-words", log)

@@ -1,0 +1,110 @@
+"""Past one machine: several engine nodes, and several web servers on one PostgreSQL."""
+
+import json
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import pytest
+import urllib3
+
+from cli.node.process import LocalNode, free_port
+from papersearch.settings import load_settings
+from tests.support.installation import Installation
+from tests.support.relay import Relay
+from tests.support.samples import FULL, LAUNDRY, UNTITLED, numbered
+from tests.support.team import add_member, log_in
+
+
+@pytest.fixture
+def three_nodes(tmp_path):
+    ports = {f"node-{number}": free_port() for number in range(3)}
+    shared = {
+        "discovery.type": "zen",
+        "discovery.seed_hosts": [f"127.0.0.1:{port}" for port in ports.values()],
+        "cluster.initial_cluster_manager_nodes": list(ports),
+    }
+    nodes = [
+        LocalNode(
+            load_settings(os.environ | {"PAPERSEARCH_HOME": str(tmp_path / name), "PAPERSEARCH_NODE_HEAP": "512m"}),
+            overrides=shared | {"node.name": name, "transport.port": port},
+        )
+        for name, port in ports.items()
+    ]  # fmt: skip
+    with ExitStack() as running, ThreadPoolExecutor(3) as pool:
+        for node in nodes:
+            running.callback(node.stop)
+        yield [state for state, _ in pool.map(LocalNode.start, nodes)]
+
+
+def test_searches_go_on_and_an_import_completes_when_a_node_is_killed(three_nodes, tmp_path):
+    def health(url, condition):
+        return urllib3.request(
+            "GET", f"{url}/_cluster/health?{condition}&timeout=90s", timeout=99
+        ).json()
+
+    assert health(three_nodes[0].url, "wait_for_nodes=3")["number_of_nodes"] == 3
+    # The elected manager is the worst one to lose.
+    manager = urllib3.request("GET", f"{three_nodes[0].url}/_cat/cluster_manager?h=node").data
+    victim = three_nodes[int(manager.strip()[-1:])]
+    survivor = next(state for state in three_nodes if state is not victim)
+    settings = {
+        "ELASTICSEARCH_URL": ",".join(state.url for state in three_nodes),
+        "PAPERSEARCH_SHARDS": "3",
+        "PAPERSEARCH_REPLICAS": "1",
+    }
+    with (
+        closing(Relay(survivor.url)) as relay,
+        closing(Installation(tmp_path, relay, **settings)) as site,
+    ):
+        site.add(*({"title": f"Maze {number}"} for number in range(300)))
+        assert health(survivor.url, "wait_for_status=green")["active_shards"] == 6
+        totals, after_the_kill = set(), 0
+        with site.spawn("index", "--json", site.write(numbered(12_000))) as importer:
+            while importer.poll() is None:
+                totals.add(site.search("maze")["total"])
+                if after_the_kill or site.search("study", size=1)["total"]:
+                    after_the_kill += 1
+                if after_the_kill == 1:
+                    victim.process().kill()
+                time.sleep(0.05)
+            assert importer.returncode == 0, importer.stderr.read()
+            assert json.load(importer.stdout)["added"] == 12_000
+        assert (totals, after_the_kill > 1) == ({300}, True)
+        assert health(survivor.url, "wait_for_status=yellow")["number_of_nodes"] == 2
+        assert "12,300 papers" in site.cli("doctor").stdout.splitlines()[2]
+
+
+def test_two_web_servers_share_one_postgresql(install, postgres):
+    with install(DATABASE_URL=postgres()) as site:
+        site.add(UNTITLED)
+        add_member(site, "tavi", admin=True)
+        cookie = {"Cookie": f"papersearch={log_in(site, 'tavi').get_cookie('papersearch').value}"}
+        with site.serving() as first, site.serving() as second:
+
+            def titles(address):
+                found = urllib3.request(
+                    "GET", f"{address}/api/search?q=碑帖 OR drift", headers=cookie
+                )
+                return {hit["title"] for hit in found.json()["hits"]}
+
+            assert titles(first) == titles(second) == {None}
+            site.add(FULL, LAUNDRY)
+            site.cli("glossary", "add", "碑帖", "laundry")
+            assert titles(first) == titles(second) == {FULL["title"], LAUNDRY["title"]}
+        assert not list(site.settings.home.glob("*.sqlite"))
+
+
+def test_a_backup_moves_a_store_from_sqlite_to_postgresql(site, install, postgres):
+    site.add(UNTITLED, FULL, LAUNDRY)
+    token = add_member(site, "tavi", admin=True)
+    site.cli("backup", "papers.backup")
+    with install(DATABASE_URL=postgres()) as moved:
+        moved.cli("restore", site.folder / "papers.backup")
+        assert (
+            moved.web.get("/api/search", headers=token).json
+            == site.web.get("/api/search", headers=token).json
+        )
+        add_member(moved, "nela")
+        assert moved.add(LAUNDRY | {"year": 2026})["enriched"] == 1
