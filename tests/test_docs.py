@@ -1,0 +1,27 @@
+"""The docs stay true to the code."""
+
+import re
+
+import pytest
+
+from cli.main import COMMANDS
+from tests.support.data import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_every_setting_is_documented():
+    source = (ROOT / "papersearch" / "settings.py").read_text()
+    documented = re.findall(r"`([A-Z_]{6,})`", (ROOT / "docs" / "settings.md").read_text("utf-8"))
+    assert set(re.findall(r'get\("([A-Z_]+)"\)', source)) == set(documented)
+
+
+def test_every_command_is_mentioned():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [name for name in COMMANDS if not re.search(rf"(papersearch |`){name}\b", text)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
