@@ -10,8 +10,10 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+import orjson
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
 from elasticsearch import ApiError, Elasticsearch, UnsupportedProductError
+from elasticsearch.serializer import JsonSerializer
 
 from papersearch.errors import EngineUnavailable, IndexMissing, PapersearchError
 from papersearch.opensearch import OpenSearchNode
@@ -29,6 +31,14 @@ logging.getLogger("elastic_transport").setLevel(logging.ERROR)
 def node_state_file(settings: Settings) -> Path:
     """Where a running local node leaves its address."""
     return settings.home / "node.json"
+
+
+class _FastJson(JsonSerializer):
+    def json_dumps(self, data: Any) -> bytes:
+        return orjson.dumps(data, default=self.default)
+
+    def json_loads(self, data: bytes) -> Any:
+        return orjson.loads(data)
 
 
 class Cluster:
@@ -100,6 +110,7 @@ class Cluster:
                 request_timeout=SEARCH_TIMEOUT,
                 max_retries=len(self._urls),
                 retry_on_status=(502, 503, 504),
+                serializer=_FastJson(),
                 **options,
             )
         except ValueError as error:

@@ -2,7 +2,9 @@
 
 import hashlib
 from pathlib import Path
+from typing import Any
 
+import orjson
 from flask import Flask, Response
 from flask.json.provider import DefaultJSONProvider
 
@@ -23,9 +25,9 @@ _HEADERS = {
 }
 
 
-class _ReadableJSON(DefaultJSONProvider):
-    ensure_ascii = False
-    sort_keys = False
+class _FastJson(DefaultJSONProvider):
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        return orjson.dumps(obj, default=self.default, option=orjson.OPT_NON_STR_KEYS).decode()
 
 
 def create_app(settings: Settings | None = None) -> Flask:
@@ -33,7 +35,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or load_settings()
     app = Flask("webapp", static_url_path=_static_path())
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 24 * 3600
-    app.json = _ReadableJSON(app)
+    app.json = _FastJson(app)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     cluster, store = Cluster(settings), Store(settings)
     app.extensions["papersearch"] = Services(settings, store, cluster, Searcher(cluster, store))

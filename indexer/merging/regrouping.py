@@ -109,6 +109,11 @@ def _scatter(bench: Workbench, group: Group, sets: list[list[Member]]) -> list[G
         other = bench.new_group(wanted, oldest.id)
         bench.move(members, other)
         other.recombine()
+        # Ids that had been merged into the parted paper follow it.
+        older_ids = {member.first_paper_id for member in members} - {other.id, group.id}
+        bench.load(older_ids)
+        for older in (bench.groups[id] for id in older_ids):
+            older.merged_into = None if older.members else other
         others.append(other)
     group.recombine()
     return others

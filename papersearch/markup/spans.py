@@ -65,9 +65,7 @@ _SIGNS_OF_MARKUP = (*"<$\\*_`{~&", "--", "''", "://")
 _TOKEN_SIGN = re.compile(r"[<$\\*_`'\[{~&^:-]")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _GLUED = re.compile(r"(emph|textbf|textit|textsc|texttt|mathbb|mathcal|mathrm|mathbf)(.+)")
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff\ufdd0-\ufdef]"
-)
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 
 
 def parse(source: str) -> tuple[Span, ...]:

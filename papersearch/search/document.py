@@ -11,8 +11,6 @@ from papersearch.search.scripts import simplified
 
 #: Raise this when the same paper would give a different document; indexes are then rebuilt.
 VERSION = 2
-#: The fields that `from_document` reads.
-SOURCE_FIELDS = ["id", "heading", "abstract", "details"]
 
 
 def to_document(paper: Paper, position: int) -> dict[str, Any]:
@@ -42,4 +40,6 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
 
 
 def from_document(source: dict[str, Any]) -> Paper:
-    return Paper.from_json(source | source["details"])
+    return Paper.from_json(
+        {key: source[key] for key in ("id", "heading", "abstract")} | source["details"]
+    )

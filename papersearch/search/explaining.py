@@ -6,15 +6,18 @@ from typing import Any
 
 from papersearch.folding import HAS_HAN
 from papersearch.names import name_key, name_words
-from papersearch.search import highlights
 from papersearch.search.document import from_document
+from papersearch.search.highlights import Marker
 from papersearch.search.interpretation import Interpretation
 from papersearch.search.name_forms import indexed_forms, typed_forms
 from papersearch.search.results import Hit, Reading
 
+_SHOWN = ("heading", "abstract")
+
 
 class Explainer:
-    def __init__(self, meaning: Interpretation, author_keys: Sequence[str] = ()) -> None:
+    def __init__(self, meaning: Interpretation, marker: Marker, author_keys: Sequence[str]) -> None:
+        self._marker = marker
         self.meaning = meaning
         self._keys = set(author_keys)
         words = meaning.words if not meaning.is_long else ()
@@ -30,15 +33,20 @@ class Explainer:
         self._words = {word for text in lone for word in name_words(text)}
 
     def hit(self, found: dict[str, Any]) -> Hit:
-        paper = from_document(found["_source"])
-        heading, abstract = (highlights.read_marks(found, name) for name in ("heading", "abstract"))
+        source, marker = found["_source"], self._marker
+        paper = from_document(source)
+        heading, abstract = (marker.marks(name, source[name] or "") for name in _SHOWN)
+        listed = zip(paper.record.keywords, source["keywords"], strict=True)
+        keywords = tuple(shown for shown, searched in listed if marker.marks("keywords", searched))
         names = paper.record.authors
         authors = [name for name in names if self._keys and name_key(name) in self._keys]
         if self._typed_as:
             authors += [name for name in names if self._typed(name)]
         if self._words and not (authors or heading or abstract):
             authors = [name for name in names if self._words.intersection(name_words(name))]
-        return Hit(paper, heading, abstract, tuple(authors), highlights.read_keywords(found))
+        if not (authors or heading or abstract or keywords):
+            heading, abstract = (marker.loose_marks(name, source[name] or "") for name in _SHOWN)
+        return Hit(paper, heading, abstract, tuple(authors), keywords)
 
     def readings(self, hits: Sequence[Hit]) -> tuple[tuple[Reading, ...], tuple[str, ...]]:
         """The readings worth showing, and the Chinese words that have none."""

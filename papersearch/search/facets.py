@@ -54,15 +54,20 @@ def terms_of(name: str, filters: Filters) -> list[str]:
 
 def aggregations(filters: Filters) -> dict[str, Clause]:
     """Each facet is counted under every filter but its own, so its siblings keep their counts."""
-    requested = {}
+    requested: dict[str, Clause] = {}
     for facet in FACETS.values():
         top: Clause = {"field": facet.field, "size": facet.size}
-        counts = {"top": {"terms": top | ({"order": facet.order} if facet.order else {})}}
+        counts: Clause = {
+            facet.name: {"terms": top | ({"order": facet.order} if facet.order else {})}
+        }
         if selected := terms_of(facet.name, filters):
             each = [{"term": {facet.field: term}} for term in selected]
-            counts["selected"] = {"filters": {"filters": each}}
-        others = filter_clauses(filters, without=facet.name)
-        requested[facet.name] = {"filter": {"bool": {"filter": others}}, "aggs": counts}
+            counts[f"{facet.name}_selected"] = {"filters": {"filters": each}}
+        if others := filter_clauses(filters, without=facet.name):
+            counts = {
+                f"{facet.name}_filtered": {"filter": {"bool": {"filter": others}}, "aggs": counts}
+            }
+        requested |= counts
     if "author" in filters:
         cut = [*filter_clauses(filters, without="author"), {"term": {"authors_truncated": True}}]
         named = {"terms": {FACETS["author"].field: terms_of("author", filters)}}
@@ -72,10 +77,10 @@ def aggregations(filters: Filters) -> dict[str, Clause]:
 
 def read_counts(name: str, answer: Clause, filters: Filters) -> list[FacetValue]:
     """A facet's top terms, then any selected ones that fell outside the top."""
-    selected = terms_of(name, filters)
-    counts = {str(bucket["key"]): bucket["doc_count"] for bucket in answer["top"]["buckets"]}
+    answer, selected = answer.get(f"{name}_filtered", answer), terms_of(name, filters)
+    counts = {str(bucket["key"]): bucket["doc_count"] for bucket in answer[name]["buckets"]}
     if selected:
-        buckets = answer["selected"]["buckets"]
+        buckets = answer[f"{name}_selected"]["buckets"]
         counts |= {
             term: bucket["doc_count"] for term, bucket in zip(selected, buckets, strict=True)
         }

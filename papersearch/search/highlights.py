@@ -1,39 +1,124 @@
-"""The engine says where the words matched; we choose what to show and draw it."""
+"""Finds a query's words in the text of a hit.
+
+The engine's highlighter takes longer than the search itself, and differs between engines. This one
+only approximates the engine's stemming, which is safe: it decides what is marked, not what matches.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from papersearch.folding import HAS_CJK
+from papersearch.folding import CJK, HAS_CJK, fold
 from papersearch.markup.render import Range
 
-# Unicode reserves these for a program's own use, and the markup parser removes them from text.
-_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
-_SNIPPET_LENGTH = 300
-_SENTENCE_START = re.compile(r"(?<=[.?!] )[A-Z]|(?<=[。？！；]).")
+_WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+(?:(?<=\bc)(?:\+\+|#))?")
+_NEXT_WORD = re.compile(rf"[\W_]{{0,3}}({_WORD.pattern})")
+_COMPOUND = re.compile(r"[^\W_]+(?:-[^\W_]+)+")
+_FOREIGN = re.compile(f"[^\0-\x7f{CJK}]")
+_ENDING = re.compile(r"(?<=\w\w)(?:(?<=\w{3})(?:ies|ied|ing|ed|es|e|y)|(?<!s)s)$")
+_GREEK = dict(
+    zip(
+        "alpha beta gamma delta epsilon theta lambda mu pi rho sigma tau phi psi omega".split(),
+        "αβγδεθλμπρστφψω",
+        strict=True,
+    )
+)
+_SHARED_START = 5
 
 
-def request(matching: dict[str, Any]) -> dict[str, Any]:
-    """Asks for the words and phrases of `matching` in a flat query of their own, since the
-    highlighter finds nothing in `combined_fields` once a phrase stands beside it."""
-    words: dict[str, list[str]] = defaultdict(list)
-    clauses: list[dict[str, Any]] = []
-    for text, field, is_phrase in dict.fromkeys(_leaves(matching)):
-        words[field] += [] if is_phrase else [text]
-        clauses += [{"match_phrase": {field: text}}] if is_phrase else []
-    clauses += [{"match": {field: " ".join(texts)}} for field, texts in words.items() if texts]
-    return {
-        "highlight_query": {"bool": {"should": clauses}},
-        "pre_tags": [_OPEN],
-        "post_tags": [_CLOSE],
-        "number_of_fragments": 0,
-        "fields": {field: {} for field in words},
-    }
+class _Sought(NamedTuple):
+    words: tuple[str, ...]
+    exact: bool
+
+
+class Marker:
+    def __init__(self, matching: dict[str, Any]) -> None:
+        """`matching` is the engine query whose words and phrases are to be marked."""
+        self._sought: dict[str, dict[_Sought, None]] = {}
+        for text, field, is_phrase in dict.fromkeys(_leaves(matching)):
+            name, _, variant = field.partition(".")
+            words = _WORD.findall(fold(text))
+            runs: list[tuple[str, ...]]
+            if is_phrase:
+                runs = [tuple(words)]
+            elif HAS_CJK.search(text):
+                runs = list(pairwise(words))
+            else:
+                runs = [(word,) for word in words]
+            greek = [tuple(_GREEK.get(word, word) for word in run) for run in runs]
+            for run in filter(None, [*runs, *greek]):
+                self._sought.setdefault(name, {})[_Sought(run, variant == "exact")] = None
+
+    def marks(self, field: str, text: str) -> tuple[Range, ...]:
+        """Sorted offsets into `text`. Neighbouring words make one mark."""
+        if field not in self._sought:
+            return ()
+        folded = _folded_in_place(text)
+        found = [mark for sought in self._sought[field] for mark in _find(sought, folded)]
+        merged: list[Range] = []
+        for start, end in sorted(found):
+            if merged and folded[merged[-1][1] : start] in ("", " ", "-"):
+                merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+            else:
+                merged.append((start, end))
+        return tuple(merged)
+
+    def loose_marks(self, field: str, text: str) -> tuple[Range, ...]:
+        """For a hit with no marks: words that merely begin like the query's."""
+        runs = (sought.words for sought in self._sought.get(field, ()) if not sought.exact)
+        starts = {words[0][:_SHARED_START] for words in runs if len(words) == 1}
+        words = _WORD.finditer(_folded_in_place(text)) if starts else ()
+        return tuple(word.span() for word in words if word[0][:_SHARED_START] in starts)
+
+
+def _find(sought: _Sought, text: str) -> Iterator[Range]:
+    first = sought.words[0]
+    anchor = _stem(first)
+    start = text.find(anchor)
+    while start >= 0:
+        inside_word = start and text[start - 1].isascii() and text[start - 1].isalnum()
+        if (not inside_word or HAS_CJK.match(first)) and (end := _match(sought, text, start)):
+            yield start, end
+        start = text.find(anchor, start + 1)
+    if (
+        len(sought.words) == 1
+        and "-" in text
+        and text.replace("-", "").count(anchor) > text.count(anchor)
+    ):
+        compounds = _COMPOUND.finditer(text)
+        yield from (c.span() for c in compounds if _stem(c[0].replace("-", "")) == anchor)
+
+
+def _match(sought: _Sought, text: str, at: int) -> int | None:
+    for wanted in sought.words:
+        word = _NEXT_WORD.match(text, at)
+        if not word or (word[1] != wanted and (sought.exact or _stem(word[1]) != _stem(wanted))):
+            return None
+        at = word.end()
+    return at
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    stem = _ENDING.sub("", word)
+    is_doubled = len(stem) > 3 and stem[-1] == stem[-2] and stem[-1].isalpha()
+    return stem[:-1] if is_doubled else stem
+
+
+def _folded_in_place(text: str) -> str:
+    """Folded, with every character at its old offset."""
+    return (text if text.isascii() else _FOREIGN.sub(lambda one: _letter(one[0]), text)).lower()
+
+
+@lru_cache(maxsize=4096)
+def _letter(character: str) -> str:
+    return fold(character)[:1] or " "
 
 
 def _leaves(clause: Any) -> Iterator[tuple[str, str, bool]]:
-    """Each text that is sought in a shown field, with the field and whether it is a phrase."""
+    """Each text that `clause` seeks, with the field and whether it is a phrase."""
     if isinstance(clause, list):
         for child in clause:
             yield from _leaves(child)
@@ -43,51 +128,3 @@ def _leaves(clause: Any) -> Iterator[tuple[str, str, bool]]:
                 yield clause["query"], field.partition("^")[0], "type" in clause
     elif isinstance(clause, dict):
         yield from _leaves([child for key, child in clause.items() if key != "must_not"])
-
-
-def read_marks(hit: dict[str, Any], name: str) -> tuple[Range, ...]:
-    """Where field `name` matched, as sorted offsets. Neighbouring words make one mark, since
-    Elasticsearch marks a phrase whole and OpenSearch marks each of its words."""
-    highlighted = hit.get("highlight", {})
-    found: list[Range] = []
-    for marked in (*highlighted.get(name, ()), *highlighted.get(f"{name}.exact", ())):
-        for number, mark in enumerate(re.finditer(f"{_OPEN}[^{_CLOSE}]*{_CLOSE}", marked)):
-            found.append((mark.start() - 2 * number, mark.end() - 2 * number - 2))
-    text = hit["_source"].get(name) or ""
-    marks: list[Range] = []
-    for start, end in sorted(found):
-        if marks and text[marks[-1][1] : start] in ("", " ", "-", "–"):
-            marks[-1] = (marks[-1][0], max(end, marks[-1][1]))
-        else:
-            marks.append((start, end))
-    return tuple(marks)
-
-
-def read_keywords(hit: dict[str, Any]) -> tuple[str, ...]:
-    highlighted = hit.get("highlight", {})
-    marked = (*highlighted.get("keywords", ()), *highlighted.get("keywords.exact", ()))
-    return tuple(dict.fromkeys(re.sub(f"[{_OPEN}{_CLOSE}]", "", keyword) for keyword in marked))
-
-
-def snippet_window(text: str, marks: Sequence[Range]) -> Range:
-    """The stretch of `text` that shows the most different matches, from a sentence's start
-    where that is near enough."""
-    length = _SNIPPET_LENGTH // 2 if HAS_CJK.search(text[:40]) else _SNIPPET_LENGTH
-    sentences = [0, *(match.start() for match in _SENTENCE_START.finditer(text))] if marks else []
-
-    def start_for(mark: Range) -> int:
-        sentence = max(start for start in sentences if start <= mark[0])
-        if mark[1] - sentence < length * 0.8:
-            return sentence
-        lead = max(0, mark[0] - length // 3)
-        return text.find(" ", lead, mark[0]) + 1 or lead
-
-    def worth(start: int) -> int:
-        shown = {text[a:b].lower() for a, b in marks if start <= a and b <= start + length}
-        return len({word for words in shown for word in words.split()})
-
-    start = max(map(start_for, marks[:30]), key=worth, default=0)
-    if len(text) - start <= length * 1.1:
-        return start, len(text)
-    end = text.rfind(" ", start + length * 3 // 4, start + length + 1)
-    return start, end if end > 0 else start + length

@@ -6,12 +6,12 @@ from typing import Any
 from papersearch.cluster import Cluster
 from papersearch.encoder import Vector
 from papersearch.names import name_key
-from papersearch.search import authors, engine, facets, highlights, reranking, spelling
-from papersearch.search.compiler import Compiled, compile_query
-from papersearch.search.document import SOURCE_FIELDS
+from papersearch.search import authors, engine, facets, reranking, spelling
+from papersearch.search.compiler import compile_query
 from papersearch.search.explaining import Explainer
 from papersearch.search.facets import FACETS, Clause, FacetValue
 from papersearch.search.glossary import with_team_terms
+from papersearch.search.highlights import Marker
 from papersearch.search.interpretation import SENTENCE, Interpretation, interpret
 from papersearch.search.parameters import MAX_WINDOW, SORTS, Search
 from papersearch.search.results import Results
@@ -74,7 +74,7 @@ class Searcher:
         answer = engine.ask(
             self.cluster,
             query=self.matching(search, without="author"),
-            aggs={"top": authors.starting_with(typed, FACETS["author"].size)},
+            aggs={"author": authors.starting_with(typed, FACETS["author"].size)},
             size=0,
         )
         selected = facets.terms_of("author", search.filters)
@@ -89,7 +89,7 @@ class Searcher:
             "exclude": facets.terms_of("author", search.filters),
         }
         answer = engine.ask(
-            self.cluster, query=self.matching(search), aggs={"top": {"terms": others}}, size=0
+            self.cluster, query=self.matching(search), aggs={"author": {"terms": others}}, size=0
         )
         return authors.spelt(self.store, facets.read_counts("author", answer["aggregations"], {}))
 
@@ -101,34 +101,39 @@ class Searcher:
 
     def _results(self, search: Search, meaning: Interpretation, *, relaxed: bool) -> Results:
         compiled = compile_query(meaning, relaxed=relaxed)
-        request = {
+        request: dict[str, Any] = {
             "query": _narrowed(compiled.ranking, search.restriction.clauses()),
-            "post_filter": {"bool": {"filter": facets.filter_clauses(search.filters)}},
             "aggs": facets.aggregations(search.filters),
             "sort": SORTS[search.sort],
             "track_total_hits": True,
         }
+        if search.filters:
+            request["post_filter"] = {"bool": {"filter": facets.filter_clauses(search.filters)}}
         end = min(search.offset + search.size, MAX_WINDOW)
         embedding = self.reranker.state()
         in_window = search.sort == "relevance" and search.offset < reranking.WINDOW
         ready = bool(search.q and in_window and embedding and embedding.done)
         vector = self.reranker.query_vector(meaning) if ready else None
-        if vector is None:
+        if not (meaning.concepts or meaning.conditions):
+            answer, found = self._browse(request, search.offset, end)
+        elif vector is None:
             page = {"from": search.offset, "size": end - search.offset}
-            answer = engine.ask(self.cluster, **request, **page, **_shown(meaning, compiled))
+            answer = engine.ask(self.cluster, **request, **page)
             found = answer["hits"]["hits"]
         else:
             answer = engine.ask(
                 self.cluster, **request, size=max(end, reranking.WINDOW), _source=False
             )
             ids = self._reranked(answer["hits"]["hits"], vector)[search.offset : end]
-            found = self.fetch(ids, _shown(meaning, compiled))
+            found = self.fetch(ids)
 
-        explainer = Explainer(meaning, facets.terms_of("author", search.filters))
+        explainer = Explainer(
+            meaning, Marker(compiled.matching), facets.terms_of("author", search.filters)
+        )
         hits = tuple(map(explainer.hit, found))
         readings, untranslated = explainer.readings(hits)
         counted = answer["aggregations"]
-        values = {name: facets.read_counts(name, counted[name], search.filters) for name in FACETS}
+        values = {name: facets.read_counts(name, counted, search.filters) for name in FACETS}
         return Results(
             total=answer["hits"]["total"]["value"],
             hits=hits,
@@ -142,16 +147,26 @@ class Searcher:
             embedding=embedding,
         )
 
+    def _browse(
+        self, request: dict[str, Any], start: int, end: int
+    ) -> tuple[engine.Answer, list[dict[str, Any]]]:
+        """With no query, the facets count every paper. The engine keeps the answer to a request
+        for no hits until the index changes, so they get a request of their own."""
+        listing = {key: value for key, value in request.items() if key != "aggs"}
+        page = {"from": start, "size": end - start, "track_total_hits": False}
+        found = engine.ask(self.cluster, **listing | page)["hits"]["hits"]
+        return engine.ask(self.cluster, **request, size=0), found
+
     def _reranked(self, found: list[dict[str, Any]], vector: Vector) -> list[str]:
         """The window is the same for every page, so pages neither repeat nor skip a paper."""
         scores = {hit["_id"]: hit["sort"][0] for hit in found[: reranking.WINDOW]}
         beyond = [hit["_id"] for hit in found[reranking.WINDOW :]]
         return self.reranker.reorder(scores, vector, reranking.MEANING) + beyond
 
-    def fetch(self, ids: list[str], shown: dict[str, Any]) -> list[dict[str, Any]]:
+    def fetch(self, ids: list[str]) -> list[dict[str, Any]]:
         if not ids:
             return []
-        answer = engine.ask(self.cluster, query={"ids": {"values": ids}}, size=len(ids), **shown)
+        answer = engine.ask(self.cluster, query={"ids": {"values": ids}}, size=len(ids))
         return sorted(answer["hits"]["hits"], key=lambda hit: ids.index(hit["_id"]))
 
     def _did_you_mean(
@@ -175,13 +190,3 @@ def _may_relax(meaning: Interpretation) -> bool:
     unread = sum(concept.is_untranslated and not concept.name_forms for concept in concepts)
     words = sum(1 if concept.is_chinese else len(concept.typed.split()) for concept in concepts)
     return not meaning.is_long and len(concepts) > 1 and (words >= SENTENCE or unread > 0)
-
-
-def _shown(meaning: Interpretation, compiled: Compiled) -> dict[str, Any]:
-    """The part of a request that says what to return of each paper."""
-    if not meaning.concepts and not meaning.conditions:
-        return {"_source": SOURCE_FIELDS}
-    return {
-        "_source": SOURCE_FIELDS,
-        "highlight": highlights.request(compiled.matching),
-    }

@@ -3,7 +3,7 @@
 from papersearch.markup import plain
 from papersearch.paper import Paper
 from papersearch.search import engine
-from papersearch.search.document import SOURCE_FIELDS, from_document
+from papersearch.search.document import from_document
 from papersearch.search.scripts import simplified
 from papersearch.search.searcher import Searcher
 
@@ -29,5 +29,5 @@ def similar_papers(searcher: Searcher, paper: Paper, size: int) -> list[Paper]:
     found = engine.ask(searcher.cluster, query=query, size=wanted, _source=False)["hits"]["hits"]
     scores = {hit["_id"]: hit["_score"] for hit in found}
     ids = list(scores) if vector is None else searcher.reranker.reorder(scores, vector, MEANING)
-    hits = searcher.fetch(ids[:size], {"_source": SOURCE_FIELDS})
+    hits = searcher.fetch(ids[:size])
     return [from_document(hit["_source"]) for hit in hits]

@@ -68,7 +68,9 @@ def _terms(searcher: Searcher, typed: str) -> list[Suggestion]:
 def _authors(searcher: Searcher, typed: str) -> list[Suggestion]:
     if len(typed.split()) > 2:
         typed = f"{typed.split()[0]} {typed.split()[-1]}"
-    answer = engine.ask(searcher.cluster, size=0, aggs={"top": authors.starting_with(typed, _EACH)})
+    answer = engine.ask(
+        searcher.cluster, size=0, aggs={"author": authors.starting_with(typed, _EACH)}
+    )
     found = authors.spelt(searcher.store, facets.read_counts("author", answer["aggregations"], {}))
     return [Suggestion("author", str(v.value), str(v.value), f"{v.count:,}") for v in found]
 

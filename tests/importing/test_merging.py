@@ -173,3 +173,13 @@ def test_the_conference_completes_itself_as_a_revised_listing(tmp_path):
     outcome = measure(tmp_path, seed=7)
     assert outcome.completed >= 0.995 * outcome.listed
     assert (outcome.wrong_joins, outcome.changed_ids, outcome.papers) == (0, 0, 6628)
+
+
+def test_an_old_id_follows_its_records_through_a_split(site):
+    site.add(*numbered(3))
+    first, second, third = ids(site)
+    site.cli("merges", "join", second, third)
+    site.cli("merges", "join", first, second)
+    site.cli("merges", "split", first, 2, 3)
+    assert ids(site) == [first, second]
+    assert site.web.get(f"/papers/{third}").location == f"/papers/{second}"

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from tests.support.data import needs_data
+from bench.timing import title_queries
+from papersearch.markup import plain
+from tests.support.data import corpus, needs_data
 from tests.support.samples import ABSTRACT
 
 TEXTS = {
@@ -176,3 +178,29 @@ def test_chinese_finds_the_teams_listing(listing):
     assert any("reinforcement" not in hit["abstract"].lower() for hit in hits)
     for name, author in (("欧阳万里", "Wanli Ouyang"), ("曾冠宁", "Guanning Zeng")):
         assert [author in hit["authors"] for hit in listing.search(name)["hits"]] == [True]
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "marked"),
+    [
+        ("maze gain", "mazes", ["gains", "mazes"]),
+        ("finetuning", "split", ["fine-tuning"]),
+        ("fine-tuning", "joined", ["finetuning"]),
+        ("actor-critic", "hyphen", ["actor–critic"]),
+        ("C++", "cpp", ["C++"]),
+        ("epsilon-greedy", "greedy", ["ε-greedy"]),
+        ('"slow reward"', "scattered", ["slow reward"]),
+        ("slow -zebra title:note", "scattered", ["slow", "slow"]),
+        ("federated learning", "zh-traditional", ["聯邦學習"]),
+    ],
+)
+def test_highlights_show_why_a_paper_matched(texts, query, name, marked):
+    (hit,) = (hit for hit in texts.search(query)["hits"] if hit["source_id"] == name)
+    assert [plain(hit["abstract"])[a:b] for a, b in hit["highlights"]["abstract"]] == marked
+
+
+@needs_data
+def test_real_hits_are_highlighted(icml):
+    queries = title_queries(corpus("icml2026"), 150)
+    hits = [hit for query in queries for hit in icml.search(query)["hits"]]
+    assert sum(any(hit["highlights"].values()) for hit in hits) > 0.998 * len(hits) > 1000
