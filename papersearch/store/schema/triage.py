@@ -1,1 +1,53 @@
-"""Lists, marks and saved searches."""
+"""Lists, marks and saved searches.
+
+Entries and marks stay on the paper id that they were made on, whatever is merged later.
+"""
+
+from sqlalchemy import Column, ForeignKey, Integer, Table, Text
+
+from papersearch.store.schema.base import metadata
+
+# A deleted list's id is not given out again, since links and saved searches hold it.
+lists = Table(
+    "lists",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text, nullable=False, unique=True),
+    Column("maker_id", ForeignKey("members.id"), nullable=False),
+    Column("created_at", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+list_entries = Table(
+    "list_entries",
+    metadata,
+    Column("list_id", ForeignKey("lists.id"), primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True, index=True),
+    Column("assignee_id", ForeignKey("members.id")),
+)
+
+# `decided_at` says which verdict counts when one member judged two papers that are now one.
+marks = Table(
+    "marks",
+    metadata,
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("member_id", ForeignKey("members.id"), primary_key=True),
+    Column("verdict", Text),
+    Column("decided_at", Text),
+    Column("note", Text, nullable=False),
+)
+
+# `query` is a URL's query string. Papers after the position `seen` are new to the member.
+saved_searches = Table(
+    "saved_searches",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("member_id", ForeignKey("members.id"), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("query", Text, nullable=False),
+    Column("seen", Integer, nullable=False),
+    Column("feed_digest", Text, unique=True),
+    Column("created_at", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
