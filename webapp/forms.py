@@ -30,6 +30,10 @@ def _translated(message: str) -> str:
         "A password has": _("A password needs at least 8 characters."),
         "A name has": _("A name needs 1 to 64 characters."),
         "There is already a member": _("That name is taken."),
+        "There is already a list": _("Another list has that name."),
+        "Give it a name": _("Give it a name of 1 to 100 characters."),
+        "Choose at least one": _("Choose at least one member."),
+        "A note has": _("A note has at most 10,000 characters."),
         "The team needs": _("The team needs at least one admin."),
     }
     return next((text for start, text in known.items() if message.startswith(start)), message)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from flask import current_app, request
+from flask import current_app, g, request
 
 from papersearch.cluster import Cluster
 from papersearch.search.parameters import Search
 from papersearch.search.searcher import Searcher
 from papersearch.settings import Settings
-from papersearch.store import Store
+from papersearch.store import Store, scopes
 
 
 @dataclass(frozen=True)
@@ -25,4 +25,12 @@ def services() -> Services:
 
 
 def requested_search() -> Search:
-    return Search.from_pairs(request.args.items(multi=True))
+    return scoped(Search.from_pairs(request.args.items(multi=True)))
+
+
+def scoped(search: Search) -> Search:
+    """`search` as it applies to whoever is asking. Without a scope, the store is not asked."""
+    if not search.scope:
+        return search
+    with services().store.reading() as connection:
+        return scopes.narrowed(connection, search, g.member)

@@ -6,6 +6,8 @@ from papersearch.paper import PATH_SEPARATOR
 from papersearch.search.facets import FacetValue
 from papersearch.search.parameters import Search
 from papersearch.search.results import Results
+from webapp.desk import Desk
+from webapp.language import _
 from webapp.presenting import area_label, search_url
 
 
@@ -15,7 +17,7 @@ class Choice:
 
     key: str
     label: str
-    count: int = 0
+    count: int | None = 0
     selected: bool = False
     url: str | None = None
     children: tuple["Choice", ...] = ()
@@ -52,6 +54,30 @@ def chips(search: Search, results: Results) -> list[Choice]:
         for name in search.filters
         for choice in choices(search, name, [v for v in results.facets[name] if v.selected])
     ]
+
+
+def scope_choices(search: Search, desk: Desk) -> dict[str, list[Choice]]:
+    """The filters by the team's own data. They have no counts: each would cost a search."""
+
+    def choice(name: str, value: str, label: str) -> Choice:
+        selected = search.scope.get(name) == value
+        others = {key: kept for key, kept in search.scope.items() if key != name}
+        url = search_url(search, page=1, scope=others if selected else others | {name: value})
+        return Choice(f"{name}:{value}", label, None, selected, url)
+
+    reading = [
+        choice("status", "unread", _("Nobody has read it") if desk.me.name else _("Unread")),
+        choice("status", "keep", _("Kept")),
+        choice("status", "skip", _("Skipped")),
+    ]
+    if (desk.me.name and desk.lists) or "assigned" in search.scope:
+        reading.insert(0, choice("assigned", "me", _("Assigned to me")))
+    if since := search.scope.get("since"):
+        reading.append(choice("since", since, _("New since you last looked")))
+    return {
+        "list": [choice("list", str(one.id), one.name) for one in desk.lists],
+        "reading": reading,
+    }
 
 
 def _toggled(search: Search, name: str, value: FacetValue) -> Search:

@@ -1,5 +1,6 @@
 // Every page works without this file. It refines results in place and finds authors as you type.
 
+import { settled } from "./saving.js";
 import { latestOnly, whenTyped } from "./typing.js";
 
 const byKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
@@ -9,6 +10,7 @@ let shownUrl = location.pathname + location.search;
 
 async function show(url, { focusKey, toTop }) {
   document.getElementById("main").setAttribute("aria-busy", "true");
+  await settled();
   let page;
   try {
     page = new DOMParser().parseFromString(await fetchPage(url), "text/html");

@@ -12,7 +12,7 @@ from papersearch.search.results import Hit
 from papersearch.search.similar import similar_papers
 from papersearch.search.suggestions import suggest
 from papersearch.store import papers, records
-from webapp import sidebar
+from webapp import desk, sidebar
 from webapp.access import Level, open_to
 from webapp.services import requested_search, services
 
@@ -28,8 +28,13 @@ def search() -> str:
     results = searcher.search(wanted)
     typed = request.args.get("name", "").strip()
     facets = results.facets | ({"author": searcher.authors(wanted, typed)} if typed else {})
+    team = desk.for_hits(results.hits)
+    scopes = sidebar.scope_choices(wanted, team) if team else {}
+    chosen = [choice for group in scopes.values() for choice in group if choice.selected]
     return render_template(
         "search.html",
+        desk=team,
+        scopes=scopes,
         search=wanted,
         results=results,
         areas=sidebar.area_tree(wanted, results),
@@ -37,7 +42,7 @@ def search() -> str:
             name: sidebar.choices(wanted, name, facets[name])
             for name in ("author", "venue", "year")
         },
-        chips=sidebar.chips(wanted, results),
+        chips=chosen + sidebar.chips(wanted, results),
         typed=typed,
     )
 
@@ -64,7 +69,11 @@ def paper(paper_id: str) -> ResponseReturnValue:
     with suppress(EngineUnavailable):  # The paper itself comes from the store.
         similar = similar_papers(services().searcher, found, SIMILAR)
     return render_template(
-        "paper.html", hit=Hit(found), origins=origins, similar=list(map(Hit, similar))
+        "paper.html",
+        hit=Hit(found),
+        desk=desk.for_papers([found.id]),
+        origins=origins,
+        similar=list(map(Hit, similar)),
     )
 
 
@@ -83,6 +92,7 @@ def author(name: str) -> str:
         name=next(value.value for value in results.facets["author"] if value.selected),
         search=wanted,
         results=results,
+        desk=desk.for_hits(results.hits),
         coauthors=searcher.coauthors(wanted),
     )
 

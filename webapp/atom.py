@@ -1,0 +1,52 @@
+"""A saved search as an Atom feed."""
+
+from collections.abc import Mapping, Sequence
+from uuid import NAMESPACE_URL, uuid5
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from flask import request, url_for
+
+from papersearch.markup import plain
+from papersearch.paper import Paper
+from papersearch.store import typed
+from papersearch.store.saved_searches import SavedSearch
+from webapp.language import _
+
+ENTRIES = 100
+
+
+def feed(saved: SavedSearch, papers: Sequence[Paper], arrivals: Mapping[str, str]) -> bytes:
+    root = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    _add(root, "id", _urn(f"searches/{saved.id}/{saved.created_at}"))
+    _add(root, "title", saved.name)
+    _add(root, "updated", max([saved.created_at, *arrivals.values()]))
+    _add(SubElement(root, "author"), "name", "papersearch")
+    SubElement(root, "link", rel="self", href=request.base_url)
+    SubElement(root, "link", rel="alternate", href=f"{request.url_root}?{saved.query}")
+    root.extend(_entry(paper, arrivals.get(paper.id, saved.created_at)) for paper in papers)
+    document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
+    return document
+
+
+def _entry(paper: Paper, arrived: str) -> Element:
+    record, entry = paper.record, Element("entry")
+    stand_in = "" if record.title else f"[{_('Stand-in heading')}] "
+    _add(entry, "id", _urn(f"papers/{paper.id}"))
+    _add(entry, "title", stand_in + paper.heading)
+    _add(entry, "updated", arrived)
+    address = url_for("pages.paper", paper_id=paper.id, _external=True)
+    SubElement(entry, "link", rel="alternate", href=address)
+    for name in (*record.authors, *["et al."] * record.authors_truncated):
+        _add(SubElement(entry, "author"), "name", name)
+    if record.abstract:
+        _add(entry, "summary", plain(record.abstract))
+    return entry
+
+
+def _add(parent: Element, tag: str, text: str) -> None:
+    SubElement(parent, tag).text = typed.text(text)
+
+
+def _urn(path: str) -> str:
+    """Free of the host name and the token, so that a new address repeats no entry."""
+    return uuid5(NAMESPACE_URL, f"papersearch:{path}").urn
