@@ -1,7 +1,6 @@
 // Reading through papers by keyboard.
 
 import { close, decide } from "./marking.js";
-import { settled } from "./saving.js";
 
 const FIELDS = "input:not([type=checkbox]), textarea, select";
 
@@ -31,13 +30,18 @@ function unfold(details, field) {
   target.setSelectionRange?.(target.value.length, target.value.length);
 }
 
+function open(paper) {
+  history.replaceState(null, "", `#${paper.id}`); // Going back then returns to this paper.
+  paper.querySelector("h2 a").click();
+}
+
 const ON_A_PAPER = {
   y: (paper) => judge(paper, "keep"),
   x: (paper) => judge(paper, "skip"),
   u: (paper) => decide(paper, ""),
   n: (paper) => unfold(paper.querySelector(".noting"), "textarea"),
   a: (paper) => unfold(paper.querySelector(".listing"), ".pick"),
-  o: (paper) => settled().then(() => paper.querySelector("h2 a")?.click()),
+  o: (paper) => paper.matches(".result") && open(paper),
 };
 
 document.addEventListener("keydown", (event) => {

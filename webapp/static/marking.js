@@ -1,10 +1,8 @@
 // Sends the forms under a paper without leaving the page.
 
-import { inTurn, isSaving } from "./saving.js";
+import { inTurn, isUnsaved } from "./saving.js";
 
 document.documentElement.classList.add("scripted");
-
-const isUnsaved = (editor) => editor.elements.note.value.trim() !== editor.elements.was.value;
 
 // Returns the strip as the server now draws it, or null if the change was not saved.
 async function send(form, fields) {
@@ -106,8 +104,4 @@ document.addEventListener("focusout", ({ target }) => {
 
 document.addEventListener("click", ({ target }) => {
   for (const open of document.querySelectorAll(".popover[open]")) open.open = open.contains(target);
-});
-
-addEventListener("beforeunload", (event) => {
-  if (isSaving() || [...document.querySelectorAll(".editor")].some(isUnsaved)) event.preventDefault();
 });

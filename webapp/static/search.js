@@ -1,6 +1,6 @@
 // Every page works without this file. It refines results in place and finds authors as you type.
 
-import { settled } from "./saving.js";
+import { hasDraft, settled } from "./saving.js";
 import { latestOnly, whenTyped } from "./typing.js";
 
 const byKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
@@ -9,8 +9,9 @@ const fetchPage = latestOnly();
 let shownUrl = location.pathname + location.search;
 
 async function show(url, { focusKey, toTop }) {
-  document.getElementById("main").setAttribute("aria-busy", "true");
   await settled();
+  if (hasDraft()) return location.assign(url); // The browser then asks before it leaves.
+  document.getElementById("main").setAttribute("aria-busy", "true");
   let page;
   try {
     page = new DOMParser().parseFromString(await fetchPage(url), "text/html");

@@ -1,0 +1,50 @@
+"""A conference list is sifted by a team, in a real browser."""
+
+from playwright.sync_api import expect
+
+from tests.support.samples import LAUNDRY
+from tests.support.team import add_member
+from tests.triage.browsing import log_in, press
+
+READERS = ["tavi", "nela", "ruolan", "imke", "osei"]
+CONFERENCE = [*({"title": f"Reward Hacking in Warehouse {n}"} for n in range(10)), LAUNDRY]
+
+
+def test_the_whole_job(site, visit):
+    for name in [*READERS, "absent"]:
+        add_member(site, name, admin=name == "tavi")
+    site.index(site.write(CONFERENCE))
+    with site.serving() as address:
+        lead = log_in(visit(address), "tavi")
+        lead.locator("#q").fill("reward hacking")
+        lead.keyboard.press("Enter")
+        lead.get_by_text("Add all 10 to a list").click()
+        lead.locator("#add-all").get_by_role("button", name="Create").click()
+        lead.get_by_label("absent").uncheck()
+        lead.get_by_role("button", name="Split evenly").click()
+        expect(lead.locator(".shares tbody td:last-child")).to_have_text(["2"] * 5)
+
+        reader = log_in(visit(address, locale="zh-CN"), "nela")
+        reader.get_by_role("link", name="清单", exact=True).click()
+        reader.get_by_role("link", name="阅读我的 2 篇").click()
+        reader.wait_for_load_state()
+        press(reader, "j n")
+        reader.keyboard.type("必读, just key")
+        press(reader, "Escape y x")
+        expect(reader.locator("#announcer")).to_have_text("跳过")
+        reader.reload()
+        expect(reader.locator(".nothing h2")).to_have_text("这里没有未读的论文了")
+
+        lead.get_by_role("link", name="Read my share (2)").click()
+        lead.wait_for_load_state()
+        press(lead, "j x y")
+        expect(lead.locator("#announcer")).to_have_text("Keep")
+        lead.get_by_role("link", name="See the list’s progress").click()
+        expect(lead.locator("#progress .lead")).to_have_text("4 of 10 read")
+        expect(lead.locator(".shares tbody td:last-child")).to_have_text(list("00222"))
+        export = lead.get_by_role("link", name="Export the kept as BibTeX")
+        expect(export).to_have_attribute("href", "/api/export?format=bibtex&list=1&status=keep")
+        lead.get_by_role("link", name="Show the papers").click()
+        marks = lead.locator(".marks li")
+        expect(marks).to_have_text(["nela Kept 必读, just key", "nela Skipped"])
+        assert all(mark.bounding_box()["height"] > 10 for mark in marks.all())
