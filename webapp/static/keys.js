@@ -65,3 +65,8 @@ document.addEventListener("keydown", (event) => {
   }
   event.preventDefault();
 });
+
+// After a reload, the browser scrolls to the paper in the address but does not focus it.
+if (location.hash.startsWith("#paper-")) {
+  document.getElementById(location.hash.slice(1))?.focus({ preventScroll: true });
+}
