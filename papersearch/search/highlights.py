@@ -68,9 +68,9 @@ class Marker:
     def loose_marks(self, field: str, text: str) -> tuple[Range, ...]:
         """For a hit with no marks: words that merely begin like the query's."""
         runs = (sought.words for sought in self._sought.get(field, ()) if not sought.exact)
-        starts = {words[0][:_SHARED_START] for words in runs if len(words) == 1}
+        starts = tuple(word[:_SHARED_START] for word, *more in runs if len(word) > 2 and not more)
         words = _WORD.finditer(_folded_in_place(text)) if starts else ()
-        return tuple(word.span() for word in words if word[0][:_SHARED_START] in starts)
+        return tuple(word.span() for word in words if word[0].startswith(starts))
 
 
 def _find(sought: _Sought, text: str) -> Iterator[Range]:
