@@ -104,7 +104,8 @@ def _retitled(a: Profile, b: Profile, alike: float) -> bool:
     same_team = (
         len(a.authors) == len(b.authors) or a.record.authors_truncated or b.record.authors_truncated
     )
-    return alike >= VERBATIM and same_team and _one_person(a.authors[0], b.authors[0])
+    unchanged = alike == 1 or (alike >= VERBATIM and _title_overlap(a, b) >= 0.5)
+    return unchanged and same_team and _one_person(a.authors[0], b.authors[0])
 
 
 def complementary(a: Profile, b: Profile) -> bool:

@@ -34,6 +34,7 @@ DIFFERENT = {
     "a cut list that is not the start": (UNTITLED | {"authors": ["Ruolan Qiu"]}, FULL),
     "parts": (FULL | {"title": "Drift, Part I"}, FULL | {"title": "Drift, Part II"}),
     "a sequel": (FULL, FULL | {"title": "Cheap Audits of Agents", "abstract": REVISED}),
+    "one template, two tasks": (FULL, FULL | {"title": "Cheap Audits of Agents", "abstract": ABSTRACT.replace("labels", "ratings")}),
     "two DOIs": (FULL | {"doi": "10.5555/a"}, FULL | {"doi": "10.5555/b"}),
     "a book's DOI": (FULL | {"doi": "10.5555/a"}, LAUNDRY | {"authors": ["Pia Dovrell"], "doi": "10.5555/a"}),
     "a yearly report": (BARE | {"venue": "MAZE", "year": 2024}, BARE | {"venue": "MAZE", "year": 2025}),
