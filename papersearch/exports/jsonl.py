@@ -1,0 +1,20 @@
+"""JSON Lines: each paper as the API gives it."""
+
+import orjson
+
+from papersearch.exports.format import Format, Marks
+from papersearch.paper import Paper
+
+# Valid inside JSON strings, but many programs end a line at them.
+_LINE_ENDS = str.maketrans({sign: f"\\u{ord(sign):04x}" for sign in "\x85\u2028\u2029"})
+
+
+def entry(paper: Paper, marks: Marks | None) -> str:
+    data = paper.to_json()
+    if marks is not None:
+        keys = ("member", "verdict", "note")
+        data["marks"] = [dict(zip(keys, mark, strict=True)) for mark in marks]
+    return orjson.dumps(data).decode().translate(_LINE_ENDS) + "\n"
+
+
+FORMAT = Format("JSON Lines", "jsonl", "application/x-ndjson", entry)

@@ -1,0 +1,50 @@
+"""CSV that Excel opens as it is: UTF-8 with a byte-order mark, and no cell a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+from papersearch.exports.format import Format, Marks
+from papersearch.paper import Paper
+
+_COLUMNS = """id title heading authors authors_truncated abstract area subarea venue year url doi
+keywords decision arxiv_id openreview_id""".split()
+# A cell that already starts with the guard gets another, since readers take one off.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def opening(with_marks: bool) -> str:
+    return "\ufeff" + _row([*_COLUMNS, *["verdicts", "notes"] * with_marks])
+
+
+def entry(paper: Paper, marks: Marks | None) -> str:
+    values = paper.to_json()
+    cells = [_cell(values[column]) for column in _COLUMNS]
+    if marks is not None:
+        cells.append("; ".join(_signed(name, verdict) for name, verdict, _ in marks if verdict))
+        cells.append("\n".join(_signed(name, note) for name, _, note in marks if note))
+    return _row(cells)
+
+
+def _signed(name: str | None, text: str) -> str:
+    return f"{name}: {text}" if name else text.strip()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list):
+        # The semicolon tells readers that a lone "Orm and Brisk Labs" is not a list of its own.
+        lone = len(value) == 1 and re.search(r"[,，、/]|\s(?:and|&)\s", value[0])
+        return "; ".join(value) + ";" * bool(lone)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)
+
+
+def _row(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
+    return line.getvalue()
+
+
+FORMAT = Format("CSV", "csv", "text/csv", entry, opening)

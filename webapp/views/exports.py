@@ -1,0 +1,34 @@
+"""Every match of a search as a file, and the citation tags of a paper's page."""
+
+from itertools import chain
+
+from flask import Blueprint, Response, request
+
+from papersearch import exports
+from papersearch.exports.citing import family_first, kind_of
+from papersearch.markup import plain
+from webapp.access import Level, open_to
+from webapp.services import requested_search, services
+
+blueprint = Blueprint("exports", __name__)
+blueprint.add_app_template_global(lambda: exports.FORMATS, "export_formats")
+blueprint.add_app_template_filter(family_first)
+blueprint.add_app_template_filter(kind_of, "venue_kind")
+blueprint.add_app_template_filter(plain, "plain_text")
+
+
+@blueprint.get("/api/export")
+@open_to(Level.READER)
+def export() -> Response:
+    form = exports.format_named(request.args.get("format", ""))
+    ids = services().searcher.all_ids(requested_search())
+    pieces = exports.stream(services().store, ids, form)
+    first = next(pieces)  # Now, while a failure can still set the status.
+    return Response(
+        chain([first], pieces),
+        content_type=f"{form.media_type}; charset=utf-8",
+        headers={
+            "Content-Disposition": f"attachment; filename=papers.{form.extension}",
+            "X-Total-Count": str(len(ids)),
+        },
+    )
