@@ -35,6 +35,7 @@ up: docker-ready
 	@$(COMPOSE) run --rm --no-deps -T dashboard > /dev/null
 	@address() { $(COMPOSE) port "$$@" | sed -e 's/^0\.0\.0\.0:/127.0.0.1:/' -e q; }; \
 	echo "papersearch is at http://$$(address web 8000)"; \
+	echo "Log in as admin. The first password is STACK_ADMIN_PASSWORD in .env."; \
 	echo "Kibana is at http://$$(address kibana 5601)/app/dashboards"; \
 	echo "Elasticsearch is at http://$$(address elasticsearch 9200)"; \
 	echo "Log in to those two as elastic, with STACK_ELASTIC_PASSWORD from .env."

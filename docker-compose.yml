@@ -71,6 +71,17 @@ services:
     depends_on:
       elasticsearch: {condition: service_healthy}
 
+  # The site listens beyond the container's loopback only once it has an account.
+  admin:
+    <<: *app
+    command: [papersearch, stack, admin]
+    restart: "no"
+    environment:
+      <<: *settings
+      STACK_ADMIN_PASSWORD: ${STACK_ADMIN_PASSWORD:?run make up}
+    volumes:
+      - store:/data
+
   worker:
     <<: *app
     command: [papersearch, worker]
@@ -98,6 +109,7 @@ services:
       - store:/data
     depends_on:
       setup: {condition: service_completed_successfully}
+      admin: {condition: service_completed_successfully}
       worker: {condition: service_started}
     healthcheck:
       test:

@@ -29,7 +29,7 @@ COMMANDS = {
     "user": ("user", "Add members, set passwords, and issue tokens."),
     "doctor": ("doctor", "Check the whole set-up."),
     "kibana": ("kibana", "Install the data view, saved search and dashboard in Kibana."),
-    "stack": ("stack", "Prepare Elasticsearch for the compose stack."),
+    "stack": ("stack", "Prepare the engine's users and the first admin for the compose stack."),
 }
 
 

@@ -49,6 +49,7 @@ def test_up_writes_secrets_waits_installs_the_dashboard_and_prints_addresses(mak
     assert result.asked.index("compose up --build --wait") < result.asked.index("-T dashboard")
     assert "papersearch index" not in result.asked
     assert "papersearch is at http://127.0.0.1:8080\n" in result.stdout
+    assert "Log in as admin. The first password is STACK_ADMIN_PASSWORD" in result.stdout
     assert "Kibana is at http://127.0.0.1:5601/app/dashboards\n" in result.stdout
 
 

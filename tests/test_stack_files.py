@@ -19,7 +19,7 @@ from tests.support.data import ROOT
 from tests.support.engine import IMAGE
 from tests.support.programs import path_with
 
-OURS = ("setup", "worker", "web", "dashboard")
+OURS = ("setup", "admin", "worker", "web", "dashboard")
 SETTINGS = set(re.findall(r'get\("([A-Z_]+)"\)', (ROOT / "papersearch/settings.py").read_text()))
 
 
@@ -86,6 +86,7 @@ def test_each_secret_reaches_only_the_services_that_need_it(services, folder):
         "STACK_READER_PASSWORD": {"setup", "web"},
         "STACK_WRITER_PASSWORD": {"setup", "worker"},
         "STACK_KIBANA_KEY": {"kibana"},
+        "STACK_ADMIN_PASSWORD": {"admin"},
     }
 
 
@@ -134,6 +135,7 @@ def test_up_can_wait_for_every_service_that_it_starts(services):
     assert {(name, "service_completed_successfully") for name in one_shots} <= conditions
     assert all(services[name]["healthcheck"]["test"] for name in published(services))
     assert services["setup"]["depends_on"]["elasticsearch"]["condition"] == "service_healthy"
+    assert services["web"]["depends_on"]["admin"]["condition"] == "service_completed_successfully"
 
 
 def test_data_is_in_named_volumes_and_the_store_is_shared(services):
@@ -145,6 +147,7 @@ def test_data_is_in_named_volumes_and_the_store_is_shared(services):
     assert mounts == {
         "elasticsearch": ("volume", "elasticsearch", "/usr/share/elasticsearch/data"),
         "kibana": ("volume", "kibana", "/usr/share/kibana/data"),
+        "admin": ("volume", "store", "/data"),
         "web": ("volume", "store", "/data"),
         "worker": ("volume", "store", "/data"),
     }

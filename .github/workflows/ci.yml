@@ -42,11 +42,14 @@ jobs:
           # shellcheck disable=SC1091
           source .env
 
+          token=$(docker compose exec -T worker papersearch user token admin < /dev/null)
+
           # call WHO PATH [CURL OPTION...] prints the status and leaves the body in ./body.
           call() {
             local base login=()
             case $1 in
-              site) base=http://127.0.0.1:8000 ;;
+              site) base=http://127.0.0.1:8000 login=(--header "Authorization: Bearer $token") ;;
+              visitor) base=http://127.0.0.1:8000 ;;
               kibana) base=http://127.0.0.1:5601 login=(--user "elastic:$STACK_ELASTIC_PASSWORD") ;;
               reader) base=http://127.0.0.1:9200 login=(--user "papersearch_reader:$STACK_READER_PASSWORD") ;;
               writer) base=http://127.0.0.1:9200 login=(--user "papersearch_writer:$STACK_WRITER_PASSWORD") ;;
@@ -63,7 +66,8 @@ jobs:
           }
 
           papers=$(docker compose exec -T worker sh -c 'cat > /tmp/listing.txt && papersearch parse /tmp/listing.txt' < examples/listing.txt | wc -l)
-          expect 200 site /healthz
+          expect 200 visitor /healthz
+          expect 401 visitor /api/search
           expect 200 site /api/search
           jq -e --argjson papers "$papers" '.total == $papers and .total > 0' body
           expect 200 site '/?q=laundry'

@@ -4,9 +4,11 @@ import click
 
 from cli.stack.users import create_users, read_passwords
 from cli.terminal import Terminal
+from cli.workspace import workspace
 from papersearch.cluster import Cluster
-from papersearch.errors import PapersearchError
+from papersearch.errors import BadParameter, PapersearchError
 from papersearch.settings import load_settings
+from papersearch.store import members
 
 
 @click.group()
@@ -36,3 +38,21 @@ def setup(wait: int) -> None:
     with Terminal() as terminal:
         create_users(Cluster(settings), passwords, wait, terminal)
     click.echo(f"Set up {', '.join(user.name for user in passwords)}.")
+
+
+@stack.command()
+def admin() -> None:
+    """Create the account "admin" with STACK_ADMIN_PASSWORD, if the site has no account yet."""
+    with workspace() as here, here.store.writing() as connection:
+        if members.any_account(connection):
+            outcome = "The site already has accounts."
+        elif here.settings.public_read_only:
+            outcome = "The site is public and read-only. An account would close it to visitors."
+        else:
+            try:
+                password = os.environ.get("STACK_ADMIN_PASSWORD", "")
+                members.add(connection, "admin", password, admin=True)
+            except BadParameter as error:
+                raise PapersearchError(f"STACK_ADMIN_PASSWORD: {error}") from error
+            outcome = "Added admin."
+    click.echo(outcome)
