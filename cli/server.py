@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from ipaddress import ip_address
 
 import urllib3
@@ -15,6 +15,7 @@ import urllib3
 from papersearch.errors import PapersearchError
 
 _STOP_TIMEOUT = 15
+_RESTART_EVERY = 5
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -58,6 +59,27 @@ def child(
             process.wait(_STOP_TIMEOUT)
         except (subprocess.TimeoutExpired, KeyboardInterrupt):
             process.kill()
+
+
+class Keeper(ExitStack):
+    """A child that can be started again when it has died."""
+
+    def __init__(self, *command: str) -> None:
+        super().__init__()
+        self._command = command
+        self._start()
+
+    def revive(self) -> bool:
+        """Whether it was dead and now runs. One that dies at once is not retried at once."""
+        if self._process.poll() is None or time.monotonic() < self._started + _RESTART_EVERY:
+            return False
+        self.close()
+        self._start()
+        return True
+
+    def _start(self) -> None:
+        self._process = self.enter_context(child(*self._command))
+        self._started = time.monotonic()
 
 
 @contextmanager

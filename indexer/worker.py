@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator
+from threading import Thread
 from typing import NoReturn
 
 from indexer.embedding import Embedder
 from indexer.index import Index
+from indexer.job_runner import JobRunner
 from papersearch.cluster import Cluster
 from papersearch.errors import ModelUnavailable, PapersearchError
 from papersearch.store import Store
@@ -18,19 +20,23 @@ REPORT_EVERY = 60
 
 
 class Worker:
-    """Indexes whatever awaits it, refills an engine that lost its index, and fills in vectors."""
+    """Runs jobs, keeps the index in step with the store, and fills in vectors."""
 
     def __init__(self, cluster: Cluster, store: Store, report: Callable[[str], None]) -> None:
         self.store, self.report = store, report
         self.index = Index(cluster, store)
+        self.jobs = JobRunner(cluster, store, report)
         self.embedder = Embedder(cluster.settings, store) if cluster.settings.model else None
         self._filling: Iterator[EmbeddingState] = iter(())
         self._filled_at: tuple[str, int] | None = None
         self._retry_at = self._report_at = 0.0
 
     def run(self) -> NoReturn:
+        # In a thread, so that no import waits for vectors or for the model to download.
+        jobs = Thread(target=self.jobs.run, daemon=True)
+        jobs.start()
         trouble = ""
-        while True:
+        while jobs.is_alive():
             until = time.monotonic() + PAUSE
             try:
                 self.index.sync()
@@ -43,6 +49,7 @@ class Worker:
                     self.report(f"{error} Will keep trying.")
                 trouble, self._filled_at = str(error), None
             time.sleep(max(0, until - time.monotonic()))
+        raise PapersearchError("The worker can no longer run imports; see above.")
 
     def _embed(self, until: float) -> None:
         if self.embedder is None or time.monotonic() < self._retry_at:

@@ -31,5 +31,10 @@ def _translated(message: str) -> str:
         "A name has": _("A name needs 1 to 64 characters."),
         "There is already a member": _("That name is taken."),
         "The team needs": _("The team needs at least one admin."),
+        "That import has already": _("That import has already been undone."),
+        "These two ids already": _("These two are already one paper."),
+        "Name some, but not all": _("Tick some of the records, but not all."),
+        "The term must be Chinese": _("The term must be Chinese, and at most 20 characters long."),
+        "Give 1 to 5 English": _("Give 1 to 5 English forms of at most 80 characters each."),
     }
     return next((text for start, text in known.items() if message.startswith(start)), message)

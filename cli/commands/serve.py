@@ -1,5 +1,6 @@
 import os
 import socket
+import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def serve(host: str, port: int, workers: int | None, no_worker: bool) -> None:
 
 @click.command()
 def worker() -> None:
-    """Keep the index and the vectors up to date until stopped. `serve` runs one by itself."""
+    """Run the browser's imports, and keep the index and vectors up to date. `serve` runs one."""
     with suppress(KeyboardInterrupt), workspace() as here:
         os.nice(10)  # Searches come first.
         Worker(here.cluster, here.store, here.terminal.note).run()
@@ -86,10 +87,13 @@ def _serve(
     with_worker: bool,
 ) -> None:
     here.terminal.step("Starting the web server")
-    if with_worker:
-        running.enter_context(server.child("cli", "worker"))
+    keeper = running.enter_context(server.Keeper("cli", "worker")) if with_worker else None
     process = running.enter_context(server.gunicorn(listener, workers))
     here.terminal.clear()
     click.echo(f"papersearch is at {server.address_of(listener)}  (Ctrl-C stops it)")
+    while keeper and process.poll() is None:
+        if keeper.revive():
+            here.terminal.note("The worker stopped, and was started again.")
+        time.sleep(0.25)
     if process.wait():
         raise PapersearchError("The web server stopped; see above.")

@@ -100,7 +100,7 @@ def _formula(span: Span) -> str | None:
     if not formula or _COMMANDS.search(formula) or "$" in re.sub(r"\\.", "", formula):
         return None
     if not _balanced(formula):
-        formula = formula.replace("\\{", "\\lbrace ").replace("\\}", "\\rbrace ")
+        formula = formula.replace("\\{", "\\lbrace{}").replace("\\}", "\\rbrace{}")
     bare = re.sub(r"\\.", "", formula)
     if not _balanced(formula) or not _balanced(bare) or bare.endswith("\\"):
         return None

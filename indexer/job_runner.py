@@ -1,0 +1,153 @@
+"""Runs the jobs that pages leave in the store. Any step can be run again after a crash."""
+
+import time
+import traceback
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Thread
+from typing import Any, NoReturn
+
+from indexer.importing import run_import, undo_import
+from indexer.index import Index
+from indexer.previewing import preview
+from indexer.readers import Source
+from indexer.reading import Reading
+from papersearch.cluster import Cluster
+from papersearch.errors import InputError, NotFound, PapersearchError, Unavailable
+from papersearch.progress import Progress
+from papersearch.store import Store, imports, jobs, uploads
+from papersearch.store.database import Busy
+from papersearch.store.imports import Status
+from papersearch.store.jobs import ACTIVE, Job, Preview, State
+
+POLL = 0.2
+RETRY = 2
+SWEEP_EVERY = 3600
+#: Several, so that a paste need not wait for a large file.
+AT_ONCE = 3
+MAX_ATTEMPTS = 5
+
+
+class JobRunner:
+    def __init__(self, cluster: Cluster, store: Store, report: Callable[[str], None]) -> None:
+        self.cluster, self.store, self.report = cluster, store, report
+
+    def run(self) -> NoReturn:
+        threads: dict[str, Thread] = {}
+        sweep_at = 0.0
+        while True:
+            threads = {name: thread for name, thread in threads.items() if thread.is_alive()}
+            try:
+                if time.monotonic() > sweep_at:
+                    with self.store.writing() as connection:
+                        jobs.sweep(connection)
+                    sweep_at = time.monotonic() + SWEEP_EVERY
+                for job in self.waiting():
+                    if job.name not in threads and len(threads) < AT_ONCE:
+                        threads[job.name] = Thread(target=self._patiently, args=[job], daemon=True)
+                        threads[job.name].start()
+            except PapersearchError:  # The worker's main loop reports a store that is down.
+                time.sleep(RETRY)
+            time.sleep(POLL)
+
+    def waiting(self) -> list[Job]:
+        """Jobs that were cut short come first, and those that need the engine last."""
+        with self.store.reading() as connection:
+            found = jobs.in_states(connection, ACTIVE)
+        return sorted(found, key=lambda job: (job.state is State.INDEXING, job.import_id is None))
+
+    def work_on(self, job: Job) -> None:
+        """Take `job` as far as it goes, unless another worker has it.
+
+        The lock is the name's, since two imports of one name would be taken for one.
+        """
+        lock = self.store.lock(f"job-{zlib.crc32(job.name.encode()) % 4096}", wait=False)
+        with suppress(Busy, NotFound), lock:
+            while True:
+                with self.store.reading() as connection:
+                    job = jobs.get(connection, job.id)
+                if not job.is_active:
+                    return
+                self._attempt(job)
+
+    def _patiently(self, job: Job) -> None:
+        try:
+            self.work_on(job)
+        except PapersearchError:
+            time.sleep(RETRY)
+
+    def _attempt(self, job: Job) -> None:
+        if job.attempts >= MAX_ATTEMPTS and job.state is not State.INDEXING:
+            cause = f"The worker stopped {job.attempts} times on this job. It may lack memory."
+            self._advance(job, State.FAILED, trouble=cause)
+            return
+        progress = _Recorded(self.store, job)
+        progress.record(attempts=job.attempts + 1, done=0)
+        try:
+            self._step(job, progress)
+        except PapersearchError as error:
+            if isinstance(error, Unavailable) or job.state is State.INDEXING:
+                progress.record(attempts=job.attempts, trouble=str(error))
+                raise
+            self._advance(job, State.FAILED, trouble=str(error))
+        except Exception:  # One file must not stop the jobs behind it.
+            self.report(f"{job.name} failed:\n{traceback.format_exc()}")
+            self._advance(job, State.FAILED, trouble="The worker's log has the cause.")
+
+    def _step(self, job: Job, progress: Progress) -> None:
+        if job.state is State.READING:
+            with uploads.as_file(self.store, job.id) as path:
+                seen = preview(self.store, Source(path, job.name), job.options, progress)
+            self._advance(job, State.PREVIEWED, seen=seen)
+        elif job.state is State.STORING:
+            (self._undo if job.is_undo else self._import)(job, progress)
+            self._advance(job, State.INDEXING)
+        else:
+            Index(self.cluster, self.store, progress).sync()
+            self._advance(job, State.DONE)
+
+    def _import(self, job: Job, progress: Progress) -> None:
+        venue, year = job.options.venue, job.options.year
+        with self.store.writing() as connection:
+            # Begun here for `run_import` to continue, so that a later run can tell if it ended.
+            import_id = job.import_id or imports.begin(connection, job.name, venue, year)
+            jobs.update(connection, job.id, import_id=import_id)
+            status = imports.get(connection, import_id).status
+        if status is Status.UNFINISHED:
+            with uploads.as_file(self.store, job.id) as path:
+                # The preview has already listed what cannot be read.
+                reading = Reading(
+                    [Source(path, job.name)], lambda _: None, venue, year, job.options.columns
+                )
+                run_import(self.store, reading, progress)
+        elif status is not Status.DONE:
+            raise InputError("The import was undone before it had finished.")
+
+    def _undo(self, job: Job, progress: Progress) -> None:
+        with self.store.reading() as connection:
+            undone = imports.get(connection, job.import_id or 0)
+        if undone.status is not Status.UNDONE:
+            undo_import(self.store, undone.id, progress)
+
+    def _advance(
+        self, job: Job, state: State, seen: Preview | None = None, trouble: str | None = None
+    ) -> None:
+        with self.store.writing() as connection:
+            jobs.advance(connection, job.id, job.state, state, preview=seen, trouble=trouble)
+
+
+class _Recorded(Progress):
+    """Progress that the job's page can read."""
+
+    def __init__(self, store: Store, job: Job) -> None:
+        self.store, self.job_id = store, job.id
+        self.total = job.preview.total if job.preview else None
+
+    def step(self, label: str, done: int | None = None, total: int | None = None) -> None:
+        if done is not None:
+            self.record(done=done, total=total or self.total, trouble=None)
+
+    def record(self, **values: Any) -> None:
+        with self.store.writing() as connection:
+            jobs.update(connection, self.job_id, **values)

@@ -1,0 +1,137 @@
+"""Importing from the browser: the form, a job's page, and the history."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from indexer.readers.entries import MAX_LABEL, read_year
+from indexer.readers.unpacking import MEGABYTE
+from indexer.receiving import MAX_PASTE, MAX_UPLOAD, PASTED, receive
+from papersearch.errors import BadParameter
+from papersearch.paper import Appearance, Paper, Record
+from papersearch.search.results import Hit
+from papersearch.store import imports, jobs
+from papersearch.store.jobs import ACTIVE, Options, State
+from webapp.forms import reporting
+from webapp.language import _
+from webapp.paging import requested_page
+from webapp.services import services
+from webapp.views import MenuItem
+
+blueprint = Blueprint("importing", __name__, url_prefix="/import")
+
+
+def menu() -> Iterator[MenuItem]:
+    yield MenuItem(40, "importing.form", _("Import"))
+
+
+@blueprint.url_value_preprocessor
+def _limit_size(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    """This runs before the check for forgery, which is the first to read the form."""
+    request.max_content_length = MAX_UPLOAD + MEGABYTE
+    request.max_form_memory_size = MAX_PASTE
+
+
+@blueprint.errorhandler(RequestEntityTooLarge)
+def _too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
+    flash(_("That is too large. Split it, gzip it, or use “papersearch index”."), "error")
+    return _form_page({}), 413
+
+
+@blueprint.app_template_filter()
+def import_name(name: str) -> str:
+    return re.sub(f"^{PASTED}", _("Pasted text"), name)
+
+
+@blueprint.app_template_filter()
+def as_hit(record: Record) -> Hit:
+    """A record, in the shape that the templates draw."""
+    at = Appearance(record.venue, record.year)
+    return Hit(Paper("", record, record.make_heading(), (at,) if str(at) else ()))
+
+
+@blueprint.get("")
+def form() -> str:
+    return _form_page({})
+
+
+@blueprint.post("")
+def submit() -> ResponseReturnValue:
+    file, text = request.files.get("file"), request.form.get("text", "")
+    with reporting():
+        if bool(file) == bool(text.strip()):
+            raise BadParameter(_("Either paste a list or choose a file."))
+        name = _tidy(re.split(r"[/\\]", file.filename or "")[-1])[-120:] if file else PASTED
+        content = file.stream if file else io.BytesIO(text.encode())
+        job_id = receive(services().store, content, name or "upload", _options())
+        return redirect(url_for(".job", job_id=job_id), 303)
+    return _form_page(request.form.to_dict()), 400
+
+
+@blueprint.get("/jobs/<job_id>")
+def job(job_id: str) -> str:
+    with services().store.reading() as connection:
+        found = jobs.get(connection, job_id)
+        result = imports.get(connection, found.import_id) if found.import_id else None
+    return render_template("import/job.html", job=found, result=result)
+
+
+@blueprint.post("/jobs/<job_id>/confirm")
+def confirm(job_id: str) -> ResponseReturnValue:
+    with services().store.writing() as connection:
+        jobs.advance(connection, jobs.get(connection, job_id).id, State.PREVIEWED, State.STORING)
+    return redirect(url_for(".job", job_id=job_id), 303)
+
+
+@blueprint.post("/jobs/<job_id>/discard")
+def discard(job_id: str) -> ResponseReturnValue:
+    with services().store.writing() as connection:
+        if not jobs.discard(connection, jobs.get(connection, job_id).id):
+            return redirect(url_for(".job", job_id=job_id), 303)
+    flash(_("Discarded. Nothing was imported."))
+    return redirect(url_for(".form"), 303)
+
+
+@blueprint.get("/history")
+def history() -> str:
+    with services().store.reading() as connection:
+        page = requested_page(imports.history(connection)[::-1], 30)
+        running = {job.import_id: job for job in jobs.in_states(connection, ACTIVE)}
+    return render_template("import/history.html", page=page, running=running)
+
+
+@blueprint.post("/history/<int:import_id>/undo")
+def undo(import_id: int) -> ResponseReturnValue:
+    with reporting():
+        with services().store.writing() as connection:
+            job_id = jobs.add_undo(connection, import_id)
+        return redirect(url_for(".job", job_id=job_id), 303)
+    return redirect(url_for(".history"), 303)
+
+
+def _form_page(typed: dict[str, str]) -> str:
+    with services().store.reading() as connection:
+        pending = jobs.in_states(connection, (State.PREVIEWED, *ACTIVE))
+    limits = {"file": MAX_UPLOAD // MEGABYTE, "paste": MAX_PASTE // MEGABYTE}
+    return render_template("import/form.html", typed=typed, pending=pending, limits=limits)
+
+
+def _options() -> Options:
+    venue, year = (_tidy(request.form.get(name, "")) for name in ("venue", "year"))
+    if year and (len(year) != 4 or not read_year(year)):
+        raise BadParameter(_("That is not a possible year."))
+    if len(venue) > MAX_LABEL:
+        raise BadParameter(_("The venue’s name is too long."))
+    fields = ("title", "authors", "abstract")
+    headers = {field: _tidy(request.form.get(f"{field}_column", ""))[:200] for field in fields}
+    columns = {field: header for field, header in headers.items() if header}
+    return Options(venue or None, read_year(year), columns)
+
+
+def _tidy(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))
