@@ -86,6 +86,8 @@ def make_entry(
     has_title = bool(title and plain(title))
     if not has_title and not (abstract and plain(abstract)):
         return Problem(line, "the record has neither a title nor an abstract")
+    if not isinstance(authors, str):  # A source that split "A, B, and C" at its commas.
+        authors = [re.sub("^and (?=[A-Z])", "", name) for name in authors]
     names, cut = split_authors(authors) if isinstance(authors, str) else clean_authors(authors)
     if len(names) > MAX_AUTHORS:
         return Problem(line, f"the record has over {MAX_AUTHORS:,} authors")
