@@ -17,4 +17,4 @@ def entry(paper: Paper, marks: Marks | None) -> str:
     return orjson.dumps(data).decode().translate(_LINE_ENDS) + "\n"
 
 
-FORMAT = Format("JSON Lines", "jsonl", "application/x-ndjson", entry)
+FORMAT = Format("JSONL", "jsonl", "application/x-ndjson", entry)

@@ -107,11 +107,16 @@ def _candidates(search: Search, sample: list[dict[str, Any]], *, with_words: boo
         (f"{paper['heading']}. {(paper.get('abstract') or '')[:2000]}", paper.get("keywords", ()))
         for paper in sample
     )
-    asked = set(phrases.key(search.q.replace('"', " ")).split())
-    found = [t for t in phrases.recurring(papers) if not asked >= set(phrases.key(t).split())]
+    found = [term for term in phrases.recurring(papers) if not _echoes(term, search.q)]
     longer = [term for term in found if " " in term or HAS_CJK.match(term)][:CANDIDATES]
     words = [term for term in found if " " not in term and not HAS_CJK.match(term)]
     return longer + words[: CANDIDATES * 2 * with_words]
+
+
+def _echoes(term: str, query: str) -> bool:
+    """Whether `term` is a part of the query, or the query's own phrase with a word around it."""
+    asked, words = (set(phrases.key(text.replace('"', " ")).split()) for text in (query, term))
+    return words <= asked or (len(asked) > 1 and asked <= words)
 
 
 def _counted(searcher: Searcher, matching: Clause, terms: list[str]) -> dict[str, tuple[int, int]]:

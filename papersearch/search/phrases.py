@@ -15,22 +15,23 @@ ABSORBED = 0.6
 _EMPTY = frozenset(
     """abstract achieve achieves achieving across additional address addresses after against all
     allows also although among approach approaches art available based baseline baselines before
-    being best better between beyond both cannot challenge challenges challenging code com compared
-    competitive comprehensive conduct consistent consistently critical crucial current demonstrate
-    demonstrates despite different diverse due during each effective effectively effectiveness
-    either empirical empirically enable enables enabling enhance enhancing even existing
-    experiment experimental experiments extensive finally findings first framework
-    frameworks fundamental further furthermore github given here high however http https important
-    improve improved improvement improvements improves improving including increasingly instead
-    introduce introduces key leverages leveraging limitations limited many may method methods more
-    moreover most much multiple must need new novel often one only other outperform outperforming
-    outperforms over paradigm performance potential present previous prior problem problems
-    promising propose proposed proposes provide provides range rather real-world recent recently
-    rely relying remain remains remarkable require requires result results rethinking reveal
-    revisiting several show showing shown shows significant significantly simple so specifically
+    being best better between beyond both cannot case cases challenge challenges challenging code
+    com compared competitive comprehensive conduct consistent consistently critical crucial current
+    demonstrate demonstrates despite develop different diverse due during each effective effectively
+    effectiveness either empirical empirically enable enables enabling enhance enhancing establish
+    even existing experiment experimental experiments extensive finally findings first found
+    framework frameworks fundamental further furthermore github given here high higher however http
+    https important improve improved improvement improvements improves improving including
+    increasingly instead introduce introduces key leverages leveraging limitations limited many may
+    method methods mitigate mitigates mitigating more moreover most much multiple must need new
+    novel obtain often one only other outperform outperforming outperforms over paradigm performance
+    potential present prevent prevents previous prior problem problems promising propose proposed
+    proposes prove provide provides range rather real-world recent recently rely relying remain
+    remains remarkable require requires result results rethinking reveal revisiting setting settings
+    several show showing shown shows significant significantly simple so specifically
     state-of-the-art still strong substantial substantially superior task tasks them thereby three
     through thus toward towards two typically under up use used uses using various via well whether
-    while wide widely within without work works yet""".split()
+    while wide widely within without work works yet yield yields""".split()
 ).union(STOP_WORDS, ASKING_WORDS)
 _PIECE = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
 _WORD = re.compile(r"(?=.*[a-z])[a-z0-9]+(?:-[a-z0-9]+)*")

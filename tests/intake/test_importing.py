@@ -59,7 +59,7 @@ def test_the_preview_changes_nothing_and_foretells_the_import(site, desk):
     page = desk.submit(text=text, **dated)
     preview = desk.get(page)
     assert figures(preview) == ["1", "1", "1", "1"]
-    assert "line 4: the record has neither" in preview.text and "JSON Lines" in preview.text
+    assert "line 4: the object has neither" in preview.text and "JSON Lines" in preview.text
     assert "<img src=x>" not in preview.text
     desk.work()
     assert (site.store.position(), held(site)) == (position, (2, 1, 1))

@@ -50,7 +50,7 @@ def test_distinctive_terms_of_a_real_search(icml):
     picture = overview(icml, "q=reward+hacking")
     terms = values(picture, "term")
     assert picture["distinctive"] and len(terms) == 15
-    assert "RLHF" in terms and "reward hacking" not in terms
+    assert "reward models" in terms and not any("reward hacking" in term for term in terms)
     assert not STOP_WORDS & set(re.findall(r"\S+", " ".join(terms)))
     assert_bars_find_what_they_count(icml, picture)
 
