@@ -1,5 +1,6 @@
 """The picture of a search: where its papers fall, and the terms that set them apart."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -98,7 +99,8 @@ def _narrowed(search: Search, name: str, value: str | int) -> Search:
 
 
 def _with_words(search: Search, words: str) -> Search:
-    return replace(search, q=f"{search.q} {words}".strip())
+    closing = '"' * (len(re.findall('["“”]', search.q)) % 2)
+    return replace(search, q=f"{search.q}{closing} {words}".strip())
 
 
 def _candidates(search: Search, sample: list[dict[str, Any]], *, with_words: bool) -> list[str]:

@@ -41,6 +41,7 @@ def test_bars_narrow_a_search_that_is_already_filtered(site):
     assert (picture["total"], values(picture, "year")) == (2, [2025, 2024])
     assert values(picture, "author") == ["Tavi Orm", "Nela Brisk", "Ruolan Qiu"]
     assert_bars_find_what_they_count(site, picture)
+    assert_bars_find_what_they_count(site, overview(site, 'author=tavi+orm&q="slow+reward'))
     assert "no papers to chart" in site.web.get("/overview?q=zebra").text
     assert 'href="/overview?q=drift"' in site.web.get("/?q=drift").text
 
