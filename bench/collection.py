@@ -1,6 +1,7 @@
 """A collection of papers loaded into the product, and kept for the next run."""
 
 import json
+import logging
 import os
 import re
 import shutil
@@ -15,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from flask.testing import FlaskClient
 from sqlalchemy import select
 
 from bench.data import Item
@@ -133,10 +133,15 @@ class Collection:
     def api(self, *, vectors: bool) -> Callable[..., list[str]]:
         """`api(path, **parameters)` asks the product's API, and returns the hits' source ids."""
         settings = self.settings if vectors else replace(self.settings, model=None)
-        client: FlaskClient = create_app(settings).test_client()
+        app = create_app(settings)
+        app.logger.setLevel(logging.WARNING)
+        client = app.test_client()
 
         def ask(path: str, **parameters: Any) -> list[str]:
-            hits = json.loads(client.get(path, query_string=parameters).data)["hits"]
+            response = client.get(path, query_string=parameters)
+            if response.status_code != 200:
+                sys.exit(f"{parameters} was answered with {response.text}")
+            hits = json.loads(response.data)["hits"]
             return [source for hit in hits for source in self.source_ids[hit["id"]]]
 
         return ask

@@ -8,7 +8,7 @@ from papersearch import exports
 from papersearch.errors import IndexMissing
 from papersearch.search.parameters import SORTS
 from papersearch.search.searcher import Searcher
-from papersearch.store import scopes
+from papersearch.store import members, scopes
 
 
 # Unknown options are let through as words, so that `-word` needs no quoting.
@@ -32,7 +32,7 @@ def export(query: tuple[str, ...], format_name: str, **options: tuple[str, ...])
     wanted = checked_search(query, options)
     with workspace() as here:
         with here.store.reading() as connection:
-            wanted = scopes.narrowed(connection, wanted, None)
+            wanted = scopes.narrowed(connection, wanted, members.SOLO)
         here.start_engine()
         searcher = Searcher(here.cluster, here.store)
         try:
@@ -41,5 +41,6 @@ def export(query: tuple[str, ...], format_name: str, **options: tuple[str, ...])
             here.index.sync()
             ids = searcher.all_ids(wanted)
         here.terminal.clear()
-        sys.stdout.buffer.writelines(exports.stream(here.store, ids, exports.FORMATS[format_name]))
+        form, notes = exports.FORMATS[format_name], exports.team_notes(here.store, ids)
+        sys.stdout.buffer.writelines(exports.stream(here.store, ids, form, notes))
         sys.stdout.buffer.flush()

@@ -60,6 +60,7 @@ class Merger:
         self._returning = {mark: id for mark, id, _, present in stored if not present}
         paper_ids = {paper_id for _, _, paper_id, present in stored if not present}
         paper_ids.update(profile.fingerprint[:ID_LENGTH] for profile in new)
+        paper_ids.update(filter(None, map(_exported_id, new)))
         holders = select(match_keys, records.c.paper_id).join(
             records, records.c.id == match_keys.c.record_id
         )
@@ -124,6 +125,9 @@ class Merger:
             self.bench.members[id].group for id in ids if id in self.bench.members
         )
         found = {group: _judge(profile, group) for group in groups}
+        own = self.bench.groups.get(_exported_id(profile) or "")
+        if own and own.paper and profile.record.make_heading() == own.paper.heading:
+            found[own] = Verdict(Kind.SAME, "identifier", 3), own.members[0]
         return {group: judged for group, judged in found.items() if judged[0].kind}
 
     def _may_join(self, home: Group, other: Group, link: Verdict) -> bool:
@@ -159,6 +163,12 @@ def _judge(profile: Profile, group: Group) -> tuple[Verdict, Member]:
         if conflict or bridged:
             return replace(verdict, kind=Kind.CONFLICTING), twin
     return verdict, twin
+
+
+def _exported_id(profile: Profile) -> str | None:
+    """Our own exports carry the paper's id as the source's."""
+    given = profile.record.source_id or ""
+    return given if len(given) == ID_LENGTH else None
 
 
 def _shown(paper: Paper | None) -> object:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from papersearch.errors import BadParameter
 from papersearch.exports import bibtex, jsonl, markdown, ris, spreadsheet
 from papersearch.exports.format import Format, Notes
-from papersearch.store import Store, papers
+from papersearch.store import Store, marks, papers
 from papersearch.store.database import in_chunks
 
-__all__ = ["FORMATS", "Format", "Notes", "format_named", "stream"]
+__all__ = ["FORMATS", "Format", "Notes", "format_named", "stream", "team_notes"]
 
 BATCH = 500
 FORMATS = {
@@ -24,6 +24,18 @@ def format_named(name: str) -> Format:
     if name not in FORMATS:
         raise BadParameter(f"format must be one of {', '.join(FORMATS)}.")
     return FORMATS[name]
+
+
+def team_notes(store: Store, ids: Sequence[str]) -> Notes:
+    with store.reading() as connection:
+        found = marks.of_papers(connection, ids)
+    return {
+        id: [
+            (mark.name or "me", mark.verdict, "\n".join(note.text for note in mark.notes))
+            for mark in made
+        ]
+        for id, made in found.items()
+    }
 
 
 def stream(

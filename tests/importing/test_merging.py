@@ -184,3 +184,9 @@ def test_an_old_id_follows_its_records_through_a_split(site):
     site.cli("merges", "split", first, 2, 3)
     assert ids(site) == [first, second]
     assert site.web.get(f"/papers/{third}").location == f"/papers/{second}"
+
+
+@pytest.mark.parametrize("form", ["bibtex", "ris", "csv", "jsonl", "md"])
+def test_our_own_export_of_a_bare_title_adds_nothing(site, form):
+    site.add({"title": "Slow Reward Drift"})
+    assert site.index(site.write(site.cli("export", "--format", form).stdout))["added"] == 0

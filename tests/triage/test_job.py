@@ -7,15 +7,23 @@ from tests.support.team import add_member
 from tests.triage.browsing import log_in, press
 
 READERS = ["tavi", "nela", "ruolan", "imke", "osei"]
-CONFERENCE = [*({"title": f"Reward Hacking in Warehouse {n}"} for n in range(10)), LAUNDRY]
+LISTING = "\n\n".join(
+    f"Theory · Drift\n\n{title}\n\nMilo Vantreck, Pia Dovrell 等\n\nWe study this in an invented place."
+    for title in [*(f"Reward Hacking in Warehouse {n}" for n in range(10)), LAUNDRY["title"]]
+)
 
 
 def test_the_whole_job(site, visit):
     for name in [*READERS, "absent"]:
         add_member(site, name, admin=name == "tavi")
-    site.index(site.write(CONFERENCE))
     with site.serving() as address:
         lead = log_in(visit(address), "tavi")
+        lead.get_by_role("link", name="Import", exact=True).click()
+        lead.locator("[name=text]").fill(LISTING)
+        lead.locator("#import button").click()
+        lead.get_by_role("button", name="Import these papers").click()
+        lead.get_by_role("link", name="Show the papers").click()
+        expect(lead.locator("#total")).to_have_text("11 papers")
         lead.locator("#q").fill("reward hacking")
         lead.keyboard.press("Enter")
         lead.get_by_text("Add all 10 to a list").click()
@@ -42,8 +50,13 @@ def test_the_whole_job(site, visit):
         lead.get_by_role("link", name="See the list’s progress").click()
         expect(lead.locator("#progress .lead")).to_have_text("4 of 10 read")
         expect(lead.locator(".shares tbody td:last-child")).to_have_text(list("00222"))
-        export = lead.get_by_role("link", name="Export the kept as BibTeX")
-        expect(export).to_have_attribute("href", "/api/export?format=bibtex&list=1&status=keep")
+        with lead.expect_download() as download:
+            lead.get_by_role("link", name="Export the kept as BibTeX").click()
+        kept = download.value.path().read_text()
+        assert (kept.count("Reward Hacking in Warehouse"), kept.count("and others")) == (2, 2)
+        sheet = site.cli("export", "--list", 1, "--status", "keep", "--format", "csv").stdout
+        assert (len(sheet.splitlines()), "必读, just key" in sheet) == (3, True)
+        assert "必读, just key" in lead.request.get(f"{address}/api/export?format=md").text()
         lead.get_by_role("link", name="Show the papers").click()
         marks = lead.locator(".marks li")
         expect(marks).to_have_text(["nela Kept 必读, just key", "nela Skipped"])

@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, g, request
 
 from papersearch import exports
 from papersearch.exports.citing import family_first, kind_of
@@ -22,7 +22,8 @@ blueprint.add_app_template_filter(plain, "plain_text")
 def export() -> Response:
     form = exports.format_named(request.args.get("format", ""))
     ids = services().searcher.all_ids(requested_search())
-    pieces = exports.stream(services().store, ids, form)
+    notes = exports.team_notes(services().store, ids) if g.member else None
+    pieces = exports.stream(services().store, ids, form, notes)
     first = next(pieces)  # Now, while a failure can still set the status.
     return Response(
         chain([first], pieces),
