@@ -32,7 +32,7 @@ def _signed(name: str | None, text: str) -> str:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, list):
+    if isinstance(value, tuple):
         # The semicolon tells readers that a lone "Orm and Brisk Labs" is not a list of its own.
         lone = len(value) == 1 and re.search(r"[,，、/]|\s(?:and|&)\s", value[0])
         return "; ".join(value) + ";" * bool(lone)

@@ -64,7 +64,7 @@ def overview(searcher: Searcher, search: Search) -> Overview:
     )
     charts = {}
     for name in BARS:
-        values = facets.read_counts(name, {"top": answer["aggregations"][name]}, {})
+        values = facets.read_counts(name, answer["aggregations"], {})
         values = authors.spelt(searcher.store, values) if name == "author" else values
         charts[name] = [Bar(v.value, v.count, _narrowed(search, name, v.value)) for v in values]
     total = answer["hits"]["total"]["value"]

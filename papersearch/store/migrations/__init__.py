@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
-from papersearch.errors import PapersearchError
+from papersearch.errors import StoreUnavailable
 
 _FOLDER = Path(__file__).parent
 
@@ -19,7 +19,7 @@ def is_current(connection: Connection) -> bool:
         return False
     version = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if version is not None and version not in known_versions():
-        raise PapersearchError(
+        raise StoreUnavailable(
             f"The store has format {version}, from a later papersearch. Upgrade to open it."
         )
     return bool(version == known_versions()[-1])
