@@ -61,7 +61,7 @@ def clean_authors(names: Iterable[str]) -> tuple[tuple[str, ...], bool]:
     return tuple(cleaned), truncated
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def display_name(name: str) -> str:
     """`name` without markup, footnote marks or degrees, given name first. Case is kept."""
     if _PLAIN_NAME.fullmatch(name):
@@ -80,7 +80,7 @@ def display_name(name: str) -> str:
     return name if any(map(str.isalpha, name)) else ""
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """The same for every spelling of a name that differs only in case, accents or full stops."""
     return " ".join(fold(name).replace(".", " ").replace(",", " ").split())[:200]
@@ -94,7 +94,7 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"[-']", "", fold(bare)))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def tidy_case(name: str) -> str:
     """Give capital initials to words typed in one case. `McNamara` and `van der` keep theirs."""
     if _PLAIN_NAME.fullmatch(name) and name.count(" ") == 1:

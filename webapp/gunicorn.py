@@ -1,5 +1,9 @@
 """Gunicorn's settings: `gunicorn -c python:webapp.gunicorn`."""
 
+import gc
+
+from papersearch.search.glossary import with_team_terms
+
 wsgi_app = "webapp:create_app()"
 worker_class = "gthread"
 threads = 4
@@ -9,3 +13,10 @@ control_socket_disable = True
 # A pasted abstract is a valid query, and in Chinese it is nine bytes a character in the URL.
 limit_request_line = 0
 limit_request_field_size = 65_536
+
+
+def post_worker_init(worker: object) -> None:
+    """Load the glossary before the first search, and keep the collector away from it."""
+    with_team_terms(())
+    gc.freeze()
+    gc.set_threshold(20_000)

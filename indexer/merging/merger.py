@@ -45,6 +45,7 @@ class Merger:
         self.bench.save()
         insert_rows(self.connection, match_keys, sorted(self._new_keys))
         insert_rows(self.connection, sightings, seen)
+        self.bench.release()
         return Counts(**outcomes)
 
     def _prepare(self, profiles: list[Profile]) -> dict[str, int]:

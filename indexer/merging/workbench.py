@@ -143,6 +143,11 @@ class Workbench:
         ]
         papers.save(self.change, rows, self._stored)
 
+    def release(self) -> None:
+        """Groups and members refer to each other; parted, their memory is freed at once."""
+        for group in self.groups.values():
+            group.members.clear()
+
     def _save_members(self) -> None:
         new, moved = [], []
         for member in self.members.values():

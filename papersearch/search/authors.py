@@ -1,7 +1,6 @@
 """Finding authors by the start of their names, and spelling the names that facets count."""
 
 import re
-from dataclasses import replace
 
 from papersearch.folding import HAS_CJK
 from papersearch.names import name_key, tidy_case
@@ -36,6 +35,6 @@ def spelt(store: Store, values: list[FacetValue]) -> list[FacetValue]:
     with store.reading() as connection:
         names = spellings.best(connection, keys)
     return [
-        replace(value, value=names.get(key) or tidy_case(key))
+        FacetValue(names.get(key) or tidy_case(key), value.count, value.selected)
         for key, value in zip(keys, values, strict=True)
     ]

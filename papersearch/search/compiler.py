@@ -116,7 +116,11 @@ class _Compiler:
             forms.append(_any(each) if loosely and not concept.is_chinese else _all(each))
         if concept.is_chinese or self.most_forms > 2:
             weight = CHINESE_TERM if concept.is_chinese else OTHER_FORM
-            for term in concept.chinese[: self.most_forms]:
+            terms = concept.chinese[: self.most_forms]
+            # A term of two characters is one token, so all such terms fit in one clause.
+            pairs = [term for term in terms if re.fullmatch(f"[{CJK}]{{2}}", term)]
+            forms += [_weighted(_bag(" ".join(pairs), fields), weight)] if pairs else []
+            for term in (term for term in terms if term not in pairs):
                 in_part = loosely and concept.is_untranslated and len(term) > 2
                 forms.append(
                     _weighted(_bag(term, fields) if in_part else _form(term, fields), weight)

@@ -89,7 +89,7 @@ def is_acronym(form: str) -> bool:
 
 
 @lru_cache(maxsize=4)
-def with_team_terms(team: tuple[Entry, ...] = ()) -> Glossary:
+def with_team_terms(team: tuple[Entry, ...]) -> Glossary:
     return Glossary([*shipped_entries(), *team])
 
 
@@ -116,7 +116,7 @@ def chinese_area(name: str) -> str:
     """The label of an area, or else the glossary's term for it, or else the name itself."""
     if label := area_labels().get(name.lower()):
         return label
-    found = with_team_terms().equivalents(name) if name.isascii() else None
+    found = with_team_terms(()).equivalents(name) if name.isascii() else None
     return found.chinese[0] if found and found.chinese else name
 
 

@@ -44,7 +44,7 @@ class Marker:
             if is_phrase:
                 runs = [tuple(words)]
             elif HAS_CJK.search(text):
-                runs = list(pairwise(words))
+                runs = [pair for run in text.split() for pair in pairwise(_WORD.findall(fold(run)))]
             else:
                 runs = [(word,) for word in words]
             greek = [tuple(_GREEK.get(word, word) for word in run) for run in runs]
@@ -56,7 +56,8 @@ class Marker:
         if field not in self._sought:
             return ()
         folded = _folded_in_place(text)
-        found = [mark for sought in self._sought[field] for mark in _find(sought, folded)]
+        present = (one for one in self._sought[field] if _stem(one.words[0])[:2] in folded)
+        found = [mark for sought in present for mark in _find(sought, folded)]
         merged: list[Range] = []
         for start, end in sorted(found):
             if merged and folded[merged[-1][1] : start] in ("", " ", "-"):

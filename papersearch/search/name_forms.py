@@ -13,7 +13,7 @@ _BY_SOUND = "~"
 _HAN_NAME = re.compile(rf"[{HAN}]+(?:[ ,]+[{HAN}]+)?")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def indexed_forms(name: str) -> tuple[str, ...]:
     """Both orders, with and without middle names, with the first initial, and by sound."""
     if name.isascii() and "(" not in name and '"' not in name:

@@ -17,9 +17,6 @@ from papersearch.search.parameters import MAX_WINDOW, SORTS, Search
 from papersearch.search.results import Results
 from papersearch.store import Store, terms
 
-#: With fewer matches than this, we look for a misspelling.
-FEW = 3
-
 
 class Searcher:
     def __init__(self, cluster: Cluster, store: Store) -> None:
@@ -32,8 +29,8 @@ class Searcher:
         results = self._results(search, meaning, relaxed=meaning.is_long)
         if not results.total and _may_relax(meaning) and self._finds_nothing(search, meaning):
             results = self._results(search, meaning, relaxed=True)
-        if results.total < FEW and not meaning.is_long:
-            results = replace(results, did_you_mean=self._did_you_mean(search, meaning, results))
+        if not results.total and not meaning.is_long:
+            results = replace(results, did_you_mean=self._did_you_mean(search, meaning))
         return results
 
     def interpret(self, query: str) -> Interpretation:
@@ -169,14 +166,9 @@ class Searcher:
         answer = engine.ask(self.cluster, query={"ids": {"values": ids}}, size=len(ids))
         return sorted(answer["hits"]["hits"], key=lambda hit: ids.index(hit["_id"]))
 
-    def _did_you_mean(
-        self, search: Search, meaning: Interpretation, results: Results
-    ) -> str | None:
+    def _did_you_mean(self, search: Search, meaning: Interpretation) -> str | None:
         query = spelling.corrected(self.cluster, search.q, meaning)
-        better = (
-            query
-            and engine.count(self.cluster, self.matching(replace(search, q=query))) > results.total
-        )
+        better = query and engine.count(self.cluster, self.matching(replace(search, q=query))) > 0
         return query if better else None
 
 

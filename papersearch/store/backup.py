@@ -75,9 +75,7 @@ def restore(store: Store, path: Path, *, replace: bool, progress: Progress = SIL
 def _lines(store: Store, progress: Progress) -> Iterator[dict[str, Any]]:
     yield {"kind": _KIND, "version": migrations.known_versions()[-1]}
     done = 0
-    with store.reading() as connection:
-        if connection.dialect.name == "postgresql":
-            connection.execution_options(isolation_level="REPEATABLE READ")
+    with store.snapshot() as connection:
         for table in metadata.sorted_tables:
             rows = connection.execute(select(table).execution_options(yield_per=_ROWS_IN_LINE))
             for part in rows.partitions():

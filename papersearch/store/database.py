@@ -53,6 +53,15 @@ class Store:
                 yield connection
 
     @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see the store as it was at the first of them."""
+        with self.reading() as connection:
+            if self._is_sqlite:
+                yield connection.execution_options(sqlite_begin="BEGIN")
+            else:
+                yield connection.execution_options(isolation_level="REPEATABLE READ")
+
+    @contextmanager
     def writing(self) -> Iterator[Connection]:
         with self._translating():
             self._open()
@@ -63,7 +72,7 @@ class Store:
     def change(self) -> Iterator[Change]:
         with self.writing() as connection:
             if self._is_sqlite:  # Room for a batch of an import, in memory and in the log.
-                connection.exec_driver_sql("PRAGMA cache_size=-64000")
+                connection.exec_driver_sql("PRAGMA cache_size=-32000")
                 connection.exec_driver_sql("PRAGMA wal_autocheckpoint=20000")
             # Updating this row also locks it, so revisions are committed in order.
             bump = identity.update().values(revision=identity.c.revision + 1)
@@ -113,7 +122,10 @@ class Store:
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
-        with self.engine.connect().execution_options(writes=True) as connection, connection.begin():
+        with (
+            self.engine.connect().execution_options(sqlite_begin="BEGIN IMMEDIATE") as connection,
+            connection.begin(),
+        ):
             yield connection
 
     def _open(self) -> None:
@@ -211,7 +223,8 @@ def _engine(database_url: str) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        # As on PostgreSQL, each statement of a plain reader sees the latest commit.
+        if statement := connection.get_execution_options().get("sqlite_begin"):
+            connection.exec_driver_sql(statement)
 
     return engine

@@ -26,4 +26,4 @@ def test_the_glossary_is_large_and_each_term_has_one_entry():
     ],
 )
 def test_segmenting(text, cut):
-    assert " ".join(piece.text for piece in segment(text, with_team_terms())) == cut
+    assert " ".join(piece.text for piece in segment(text, with_team_terms(()))) == cut
