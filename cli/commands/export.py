@@ -2,12 +2,10 @@ import sys
 
 import click
 
-from cli.commands.search import FILTER_OPTIONS, checked_search
+from cli.commands.search import FILTER_OPTIONS, ask, checked_search
 from cli.workspace import workspace
 from papersearch import exports
-from papersearch.errors import IndexMissing
 from papersearch.search.parameters import SORTS
-from papersearch.search.searcher import Searcher
 from papersearch.store import members, scopes
 
 
@@ -33,13 +31,7 @@ def export(query: tuple[str, ...], format_name: str, **options: tuple[str, ...])
     with workspace() as here:
         with here.store.reading() as connection:
             wanted = scopes.narrowed(connection, wanted, members.SOLO)
-        here.start_engine()
-        searcher = Searcher(here.cluster, here.store)
-        try:
-            ids = searcher.all_ids(wanted)
-        except IndexMissing:
-            here.index.sync()
-            ids = searcher.all_ids(wanted)
+        ids = ask(here, lambda searcher: searcher.all_ids(wanted))
         here.terminal.clear()
         form, notes = exports.FORMATS[format_name], exports.team_notes(here.store, ids)
         sys.stdout.buffer.writelines(exports.stream(here.store, ids, form, notes))

@@ -1,12 +1,17 @@
+from collections.abc import Callable
+from typing import TypeVar
+
 import click
 
 from cli.terminal import print_json, printable
-from cli.workspace import workspace
+from cli.workspace import Workspace, workspace
 from papersearch.errors import BadParameter, IndexMissing
 from papersearch.search.facets import FACETS
 from papersearch.search.parameters import SORTS, Search
 from papersearch.search.results import Hit, Results
 from papersearch.search.searcher import Searcher
+
+Answer = TypeVar("Answer")
 
 FILTER_OPTIONS = [
     click.Option([f"--{name}"], multiple=True, help=f"Only this {name}. May be repeated.")
@@ -28,17 +33,22 @@ def search(query: tuple[str, ...], as_json: bool, **options: tuple[str, ...]) ->
     """Search the papers. With no QUERY, list them."""
     wanted = checked_search(query, options)
     with workspace() as here:
-        here.start_engine()
-        searcher = Searcher(here.cluster, here.store)
-        try:
-            results = searcher.search(wanted)
-        except IndexMissing:
-            here.index.sync()
-            results = searcher.search(wanted)
+        results = ask(here, lambda searcher: searcher.search(wanted))
     if as_json:
         print_json(results.to_json())
     else:
         _print(results, wanted)
+
+
+def ask(here: Workspace, question: Callable[[Searcher], Answer]) -> Answer:
+    """An engine that has no index is first refilled from the store."""
+    here.start_engine()
+    searcher = Searcher(here.cluster, here.store)
+    try:
+        return question(searcher)
+    except IndexMissing:
+        here.index.sync()
+        return question(searcher)
 
 
 def checked_search(query: tuple[str, ...], options: dict[str, tuple[str, ...]]) -> Search:
