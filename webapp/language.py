@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 
 LANGUAGES = {"en": "en", "zh": "zh-Hans"}
 
@@ -22,6 +22,13 @@ def install(app: Flask) -> None:
 
 
 def language() -> str:
+    """Chosen once for each request: a page asks hundreds of times."""
+    if "language" not in g:
+        g.language = _wished()
+    return str(g.language)
+
+
+def _wished() -> str:
     wishes = (
         request.args.get("lang"),
         request.cookies.get("lang"),
