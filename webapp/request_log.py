@@ -42,7 +42,8 @@ def install(app: Flask) -> None:
     def end(response: Response) -> Response:
         total, engine = 1000 * (time.perf_counter() - g.started), 1000 * ENGINE_SECONDS.get()
         response.headers["X-Request-ID"] = g.request_id
-        if request.endpoint not in _ROUTINE or response.status_code >= 400:
+        routine = request.endpoint in _ROUTINE or request.method == "OPTIONS"
+        if not routine or response.status_code >= 400:
             facts = request.method, _route(), response.status_code, total, engine
             app.logger.info("%s %s %d total=%.1fms engine=%.1fms", *facts)
         return response
