@@ -7,7 +7,7 @@ from papersearch.search.glossary import with_team_terms
 wsgi_app = "webapp:create_app()"
 worker_class = "gthread"
 threads = 4
-graceful_timeout = 3
+graceful_timeout = 10
 loglevel = "warning"
 control_socket_disable = True
 # A pasted abstract is a valid query, and in Chinese it is nine bytes a character in the URL.

@@ -45,6 +45,9 @@ def unknown_table(source: Source) -> str | None:
         table = sample[start:]
         if width < 2 or start > 5 or sum(len(row) == width for row in table) < 0.9 * len(table):
             continue
+        filled = [sum(bool(cell.strip()) for cell in row) for row in table]
+        if sum(count > 1 for count in filled) < len(table) / 2:
+            continue  # Tabs that only indent.
         is_named = source.name.lower().endswith((".csv", ".tsv"))
         if len(table) > 1 and (is_named or not _is_prose(table, separator, source)):
             return rows.no_header(table[0])
