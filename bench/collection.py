@@ -38,7 +38,7 @@ def engine_url() -> Iterator[str]:
         return
     with Terminal() as terminal:
         node = LocalNode(
-            replace(settings, home=settings.cache / "bench" / "engine", node_heap="2g"), terminal
+            replace(settings, home=settings.cache / "bench" / "engine", node_heap="3g"), terminal
         )
         url = node.start()[0].url
     try:
