@@ -54,6 +54,11 @@ def test_web_of_science_prefers_full_names(read):
     assert record.keywords == ("reward drift", "toys")
 
 
+def test_pubmed_after_a_word_processor(read):
+    record = read("PMID- 7\nTI  - Drift\nAB\xa0 –\xa0Agents drift.").only
+    assert (record.title, record.abstract) == ("Drift", "Agents drift.")
+
+
 def test_pubmed(read):
     record = read(
         "PMID- 7\nDP  - 2020 Mar\nTI  - Drift\nAU  - Orm TN\nAID - S01 [pii]\nAID - 10.1234/a [doi]"

@@ -114,7 +114,7 @@ DIALECTS = (
     ),
     Dialect(
         "PubMed",
-        re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)"),
+        re.compile(r"(?=.{4}[-–])([A-Z]{2,4})\s*[-–](?:\s|$)"),
         start="PMID",
         end=None,
         fields={
