@@ -8,7 +8,7 @@ COMPOSE := $(DOCKER) compose
 .PHONY: run test lint bench up down docker-ready lock
 
 run: $(VENV)/requirements.installed
-	@exec $(BIN)/papersearch up $(PAPERS) $(if $(PORT),--port $(PORT))
+	@exec $(BIN)/papersearch up $(if $(filter file,$(origin PAPERS)),--sample) $(PAPERS) $(if $(PORT),--port $(PORT))
 
 test: $(VENV)/requirements-dev.installed
 	$(BIN)/pytest $(ARGS)

@@ -14,7 +14,7 @@ from indexer.importing import run_import
 from indexer.reading import Reading
 from indexer.worker import Worker
 from papersearch.errors import PapersearchError
-from papersearch.store import members
+from papersearch.store import imports, members
 
 _LISTENING = [
     click.Option(["--host"], default="127.0.0.1", show_default=True),
@@ -25,15 +25,23 @@ _LISTENING = [
 
 @click.command(params=[*_LISTENING])
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=FILES)
+@click.option("--sample", is_flag=True, help="Pass over the files if anything was imported before.")
 @COLUMN_OPTION
 def up(
-    files: tuple[Path, ...], columns: dict[str, str], host: str, port: int, workers: int | None
+    files: tuple[Path, ...],
+    sample: bool,
+    columns: dict[str, str],
+    host: str,
+    port: int,
+    workers: int | None,
 ) -> None:
     """Start what is needed, index the files, and serve. Ctrl-C stops all that it started."""
     with suppress(KeyboardInterrupt), workspace() as here, ExitStack() as running:
         reading = Reading(sources(files), here.terminal.note, columns=columns)
         listener = running.enter_context(_listen(here, host, port))
-        if files:
+        with here.store.reading() as connection:
+            unwanted = sample and imports.history(connection)
+        if files and not unwanted:
             counts = run_import(here.store, reading, here.terminal)
             if reading.failed_files:
                 raise PapersearchError("Not serving, because a file could not be read.")

@@ -107,3 +107,15 @@ def test_settings_come_from_the_environment_then_dotenv(tmp_path, monkeypatch):
 def test_a_bad_setting_is_named(name, value):
     with pytest.raises(PapersearchError, match=name):
         load_settings({name: value})
+
+
+@pytest.mark.parametrize("own", [[], [FULL]])
+def test_a_sample_goes_only_into_a_new_library(site, own):
+    if own:
+        site.add(*own)
+    with site.spawn(
+        "up", "--sample", site.write([LAUNDRY]), "--port", 0, "--workers", 1
+    ) as process:
+        assert "http://" in process.stdout.readline()
+        process.terminate()
+    assert site.titles() == [(own or [LAUNDRY])[0]["title"]]
