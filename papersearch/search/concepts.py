@@ -42,6 +42,10 @@ class Concept:
         return bool(HAS_CJK.search(self.typed))
 
     @property
+    def word_count(self) -> int:
+        return 1 if self.is_chinese else len(self.typed.split())
+
+    @property
     def is_untranslated(self) -> bool:
         return self.is_chinese and not self.english
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from papersearch.search.concepts import Concept, read_words
 from papersearch.search.glossary import Glossary
@@ -36,7 +37,7 @@ class Interpretation:
         """The terms of the conditions, but for the excluded ones."""
         return [term for node in self.conditions for term in terms_in(node, excluded=False)]
 
-    @property
+    @cached_property
     def all_concepts(self) -> list[Concept]:
         bare = (t.text for t in self.wanted_terms if not t.quoted and t.field in (None, "title"))
         return [*self.concepts, *(c for word in bare for c in read_words([word], self.glossary))]
@@ -57,7 +58,7 @@ def interpret(query: str, glossary: Glossary) -> Interpretation:
     words = [node.text for node in nodes if isinstance(node, Term) and _is_bare(node)]
     conditions = [node for node in nodes if not _is_bare(node)]
     concepts = read_words(words, glossary)
-    size = sum(1 if concept.is_chinese else len(concept.typed.split()) for concept in concepts)
+    size = sum(concept.word_count for concept in concepts)
     is_question = query.rstrip().endswith(("?", "？", ".", "。"))
     is_long = len(concepts) >= LONG or (
         size >= SENTENCE - is_question and (is_question or len(words) >= size + 2)

@@ -180,5 +180,5 @@ def _may_relax(meaning: Interpretation) -> bool:
     """Whether a query that finds nothing is tried again by best match."""
     concepts = meaning.concepts
     unread = sum(concept.is_untranslated and not concept.name_forms for concept in concepts)
-    words = sum(1 if concept.is_chinese else len(concept.typed.split()) for concept in concepts)
+    words = sum(concept.word_count for concept in concepts)
     return not meaning.is_long and len(concepts) > 1 and (words >= SENTENCE or unread > 0)
