@@ -39,6 +39,7 @@ services:
       xpack.license.self_generated.type: basic
       xpack.security.enabled: "true"
       xpack.security.http.ssl.enabled: "false"
+      indices.memory.index_buffer_size: 25%
       # The default percentages lock the index on a large disk that has gigabytes to spare.
       cluster.routing.allocation.disk.watermark.low: 2gb
       cluster.routing.allocation.disk.watermark.high: 1gb

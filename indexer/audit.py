@@ -5,7 +5,6 @@ from typing import Any
 
 import orjson
 
-from indexer.layout import definition
 from papersearch.cluster import Cluster
 from papersearch.progress import SILENT, Progress
 from papersearch.search import engine
@@ -38,7 +37,9 @@ def compare(cluster: Cluster, store: Store, progress: Progress = SILENT) -> Diff
                 found.foreign += [row.id] if row.id in indexed else []
             elif row.id not in indexed:
                 found.missing.append(row.id)
-            elif indexed[row.id] != _as_returned(to_document(row.paper, row.position)):
+            elif indexed[row.id] != orjson.loads(
+                orjson.dumps(to_document(row.paper, row.position))
+            ):
                 found.altered.append(row.id)
             else:
                 found.agreeing += 1
@@ -46,11 +47,6 @@ def compare(cluster: Cluster, store: Store, progress: Progress = SILENT) -> Diff
     if engine.count(cluster) != accounted:
         found.foreign += sorted(_indexed_ids(cluster) - set(ids))
     return found
-
-
-def _as_returned(document: dict[str, Any]) -> Any:
-    unstored = definition("fields")["_source"]["excludes"]
-    return orjson.loads(orjson.dumps({k: v for k, v in document.items() if k not in unstored}))
 
 
 def _indexed_ids(cluster: Cluster) -> set[str]:

@@ -1,6 +1,7 @@
 """Sends papers to one index in bulk."""
 
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -12,21 +13,23 @@ from papersearch.errors import EngineUnavailable
 from papersearch.search.document import to_document
 from papersearch.store.papers import PaperRow
 
+#: The engine gives one thread to each request. Two leave a larger one cores for searching.
+SENDERS = 2
 #: Seconds to wait before each retry of what the engine rejected with 429.
 BACKOFF = (0.25, 0.5, 1, 2, 4, 8)
 
 
 def push(cluster: Cluster, index: str, batches: Iterable[Sequence[PaperRow]]) -> Iterator[int]:
-    """Yield each batch's size once the engine has it. The next is prepared meanwhile."""
-    with ThreadPoolExecutor(max_workers=1) as sender:
-        sending: Future[int] | None = None
+    """Yield each batch's size once the engine has it. The next is prepared meanwhile.
+    Batches may arrive in any order, so no paper may be in two of them."""
+    with ThreadPoolExecutor(SENDERS) as senders:
+        sending: deque[Future[int]] = deque()
         for batch in batches:
             actions = [_action(row) for row in batch]
-            if sending:
-                yield sending.result()
-            sending = sender.submit(_send, cluster, index, actions)
-        if sending:
-            yield sending.result()
+            if len(sending) == SENDERS:
+                yield sending.popleft().result()
+            sending.append(senders.submit(_send, cluster, index, actions))
+        yield from (sent.result() for sent in sending)
 
 
 def _action(row: PaperRow) -> bytes:

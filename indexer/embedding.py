@@ -16,7 +16,7 @@ from papersearch.paper import Paper
 from papersearch.progress import SILENT, Progress
 from papersearch.settings import Settings
 from papersearch.store import Store, papers, vectors
-from papersearch.store.database import in_chunks
+from papersearch.store.rows import in_chunks
 from papersearch.store.vectors import EmbeddingState, VectorRow
 
 BATCH = 32

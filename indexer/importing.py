@@ -1,20 +1,21 @@
 """Imports, and their undoing. Both change only the store; the index is left to the caller."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from itertools import islice
 
 from indexer.merging.merger import Merger
 from indexer.merging.profile import Profile
 from indexer.merging.regrouping import withdraw
-from indexer.reading import Reading
+from indexer.reading import Reading, Sighting
 from papersearch.errors import BadParameter
 from papersearch.progress import SILENT, Progress
 from papersearch.store import Store, imports
 from papersearch.store.imports import Counts, Status
 
-BATCH = 1000
+#: A commit rewrites much of each SQL index, so a long import goes on to larger batches.
+BATCH, LARGE_BATCH = 1000, 3000
 
 
 def run_import(
@@ -36,7 +37,7 @@ def run_import(
     counts = Counts()
     import_id = None
     with _alone(store, name):
-        while batch := [(seen, Profile(seen.record)) for seen in islice(sightings, BATCH)]:
+        while batch := _next_batch(sightings, BATCH if counts.read < 10 * BATCH else LARGE_BATCH):
             with store.change() as change:
                 connection = change.connection
                 import_id = import_id or imports.begin(
@@ -72,6 +73,10 @@ def undo_import(store: Store, import_id: int, progress: Progress = SILENT) -> No
                 return
             done += count
             progress.step("Undoing", done, max(done, undone.counts.read))
+
+
+def _next_batch(sightings: Iterator[Sighting], size: int) -> list[tuple[Sighting, Profile]]:
+    return [(seen, Profile(seen.record)) for seen in islice(sightings, size)]
 
 
 def _alone(store: Store, name: str) -> AbstractContextManager[None]:

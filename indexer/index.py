@@ -2,9 +2,11 @@
 
 import re
 import secrets
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
+from typing import Any
 
 from indexer import bulk
 from indexer.layout import Stamp, current_layout, index_body
@@ -15,6 +17,8 @@ from papersearch.store import Store, papers
 from papersearch.store.database import Busy
 
 BATCH = 500
+#: The engines advise against larger segments in an index that still changes.
+LARGEST_SEGMENT = 4 << 30
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,17 @@ class Index:
         """Build a new index and swap it in. Searches use the old one until then."""
         with self._locked():
             return self._rebuild(self._ours(self.live()))
+
+    def compact(self) -> None:
+        """Have the engine join the segments that imports have left, since a search pays for each.
+        That goes on in the background. It only saves time, so it never fails."""
+        with suppress(EngineUnavailable), self.cluster.writing() as client:
+            for name, about in client.indices.segments(index=self.alias)["indices"].items():
+                shards = [copies[0]["segments"].values() for copies in about["shards"].values()]
+                if any(map(_is_scattered, shards)) and all(map(_fits_one_segment, shards)):
+                    client.indices.forcemerge(
+                        index=name, max_num_segments=1, wait_for_completion=False
+                    )
 
     def _ours(self, live: LiveIndex | None) -> LiveIndex | None:
         if live and not live.stamp:
@@ -139,3 +154,13 @@ class Index:
             for name, about in client.indices.get_alias(index=f"{self.alias}-*").body.items():
                 if ours.fullmatch(name) and not about["aliases"]:
                     client.indices.delete(index=name, ignore_unavailable=True)
+
+
+def _is_scattered(segments: Iterable[dict[str, Any]]) -> bool:
+    """A small addition is not worth writing the whole shard again."""
+    *smaller, largest = sorted(segment["num_docs"] for segment in segments) or [0]
+    return bool(sum(smaller) > max(BATCH, largest / 10))
+
+
+def _fits_one_segment(segments: Iterable[dict[str, Any]]) -> bool:
+    return bool(sum(segment["size_in_bytes"] for segment in segments) < LARGEST_SEGMENT)

@@ -15,6 +15,7 @@ from papersearch.store.database import Busy
 from papersearch.store.vectors import EmbeddingState
 
 PAUSE = 2
+REST = 2
 MODEL_RETRY = 600
 REPORT_EVERY = 60
 
@@ -29,6 +30,8 @@ class Worker:
         self.embedder = Embedder(cluster.settings, store) if cluster.settings.model else None
         self._filling: Iterator[EmbeddingState] = iter(())
         self._filled_at: tuple[str, int] | None = None
+        self._seen_at: tuple[str, int] | None = None
+        self._rested = 0
         self._retry_at = self._report_at = 0.0
 
     def run(self) -> NoReturn:
@@ -43,6 +46,7 @@ class Worker:
                 if trouble:
                     self.report("The index is up to date again.")
                 trouble = ""
+                self._compact()
                 self._embed(until)
             except PapersearchError as error:
                 if str(error) != trouble:
@@ -50,6 +54,14 @@ class Worker:
                 trouble, self._filled_at = str(error), None
             time.sleep(max(0, until - time.monotonic()))
         raise PapersearchError("The worker can no longer run imports; see above.")
+
+    def _compact(self) -> None:
+        """Once for each state of the store, when it has rested for a few rounds."""
+        position = self.store.position()
+        self._rested = self._rested + 1 if position == self._seen_at else 0
+        self._seen_at = position
+        if self._rested == REST:
+            self.index.compact()
 
     def _embed(self, until: float) -> None:
         if self.embedder is None or time.monotonic() < self._retry_at:

@@ -46,10 +46,11 @@ class Record:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         """The inverse of `to_json`. It trusts its input; readers check theirs first."""
-        known = {name: value for name in cls.__slots__ if (value := data.get(name)) is not None}
-        known["authors"] = tuple(known.get("authors", ()))
-        known["keywords"] = tuple(known.get("keywords", ()))
-        return cls(**known)
+        known: dict[str, Any] = {name: data.get(name) for name in cls.__slots__}
+        known["authors"] = tuple(known["authors"] or ())
+        known["authors_truncated"] = bool(known["authors_truncated"])
+        known["keywords"] = tuple(known["keywords"] or ())
+        return cls(*known.values())
 
 
 _values = attrgetter(*Record.__slots__)

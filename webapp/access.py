@@ -56,8 +56,7 @@ def _guard() -> ResponseReturnValue | None:
     if request.endpoint == "static":
         return None
     needed = level_of(current_app, request.endpoint)
-    with services().store.reading() as connection:
-        has_accounts = members.any_account(connection)
+    has_accounts = members.any_account(services().store)
     g.member = _identified() if has_accounts else _without_accounts()
     g.may_read = bool(g.member) or (not has_accounts and services().settings.public_read_only)
     held = Level.MEMBER + g.member.is_admin if g.member else Level.READER * g.may_read
@@ -79,8 +78,7 @@ def _identified() -> Member | None:
     if not _bearer() and header and network.via_trusted_proxy() and request.headers.get(header):
         return _vouched_for(request.headers[header].encode("latin-1").decode(errors="replace"))
     if secret := _bearer() or session.get("login"):
-        with services().store.reading() as connection:
-            return credentials.holder(connection, secret)
+        return credentials.holder(services().store, secret)
     return None
 
 

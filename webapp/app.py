@@ -29,6 +29,11 @@ class _FastJson(DefaultJSONProvider):
     def dumps(self, obj: Any, **kwargs: Any) -> str:
         return orjson.dumps(obj, default=self.default, option=orjson.OPT_NON_STR_KEYS).decode()
 
+    def response(self, *args: Any, **kwargs: Any) -> Response:
+        options = orjson.OPT_NON_STR_KEYS | orjson.OPT_APPEND_NEWLINE
+        body = orjson.dumps(self._prepare_response_obj(args, kwargs), self.default, options)
+        return Response(body, mimetype=self.mimetype)
+
 
 def create_app(settings: Settings | None = None) -> Flask:
     """Touches neither the engine nor the store, so the site starts while they are down."""

@@ -1,6 +1,7 @@
 """Gunicorn's settings: `gunicorn -c python:webapp.gunicorn`."""
 
 import gc
+import os
 
 from papersearch.search.glossary import with_team_terms
 
@@ -10,6 +11,8 @@ threads = 4
 graceful_timeout = 10
 loglevel = "warning"
 control_socket_disable = True
+# A worker touches a file there after every request, which on a disk can block.
+worker_tmp_dir = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 # A pasted abstract is a valid query, and in Chinese it is nine bytes a character in the URL.
 limit_request_line = 0
 limit_request_field_size = 65_536

@@ -81,8 +81,8 @@ def _index(here: Workspace) -> str:
 
 def _vectors(here: Workspace) -> str:
     model = here.settings.model or ""
+    trouble = vectors.state(here.store, model).trouble
     with here.store.reading() as connection:
-        trouble = vectors.state(connection, model).trouble
         total = papers.count(connection)
         waiting = len(vectors.missing(connection, model))
     try:

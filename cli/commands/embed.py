@@ -14,6 +14,5 @@ def embed() -> None:
         with here.store.lock("embedding"):
             for _ in embedder.fill():
                 continue
-        with here.store.reading() as connection:
-            state = vectors.state(connection, embedder.model)
+        state = vectors.state(here.store, embedder.model)
     click.echo(f"{state.done:,} of {state.total:,} papers are embedded with {state.model}.")

@@ -22,8 +22,8 @@ def add(chinese: str, english: tuple[str, ...]) -> None:
 @glossary.command("list")
 def list_terms() -> None:
     """List the team's terms."""
-    with workspace() as here, here.store.reading() as connection:
-        for entry in terms.entries(connection):
+    with workspace() as here:
+        for entry in terms.entries(here.store):
             click.echo(f"{entry.chinese[0]} = {', '.join(entry.english)}")
 
 

@@ -70,8 +70,7 @@ def worker() -> None:
 
 
 def _listen(here: Workspace, host: str, port: int) -> socket.socket:
-    with here.store.reading() as connection:
-        guarded = members.any_account(connection) or here.settings.public_read_only
+    guarded = members.any_account(here.store) or here.settings.public_read_only
     if not guarded and not server.is_loopback(host):
         raise PapersearchError(
             f"Not listening on {host}, because anyone who reached it could change everything. "

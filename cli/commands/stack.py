@@ -44,7 +44,7 @@ def setup(wait: int) -> None:
 def admin() -> None:
     """Create the account "admin" with STACK_ADMIN_PASSWORD, if the site has no account yet."""
     with workspace() as here, here.store.writing() as connection:
-        if members.any_account(connection):
+        if members.any_account(here.store):
             outcome = "The site already has accounts."
         elif here.settings.public_read_only:
             outcome = "The site is public and read-only. An account would close it to visitors."

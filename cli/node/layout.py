@@ -4,14 +4,19 @@ import hashlib
 import json
 import os
 import pwd
+import re
 import shutil
 import stat
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 from cli.node.install import SERVER
 from papersearch.errors import PapersearchError
 from papersearch.settings import ROOT_HOME, Settings, is_root
+
+# On a small heap these index a tenth faster than the stock collector does.
+_JVM_OPTIONS = ["-XX:+UseParallelGC"] + ["-XX:+UseTransparentHugePages"] * (sys.platform == "linux")
 
 
 def node_user() -> pwd.struct_passwd | None:
@@ -46,8 +51,8 @@ def prepare_folder(
 
     # The stock options log to a folder inside the install, which the node may not write to.
     options = (config / "jvm.options").read_text().splitlines()
-    kept = [line for line in options if "logs/" not in line and "HeapDump" not in line]
-    (config / "jvm.options").write_text("\n".join(kept) + "\n")
+    kept = [line for line in options if not re.search("logs/|HeapDump|UseG1GC", line)]
+    (config / "jvm.options").write_text("\n".join([*kept, *_JVM_OPTIONS]) + "\n")
     (config / "opensearch.yml").write_text(
         json.dumps({**_server_settings(folder, http_port), **overrides})
     )
@@ -87,6 +92,10 @@ def _server_settings(folder: Path, http_port: int) -> dict[str, str | int | bool
         "http.port": http_port,
         "path.data": str(folder / "data"),
         "path.logs": str(folder / "logs"),
+        # With the default tenth of a small heap, a long import is written and merged in scraps.
+        "indices.memory.index_buffer_size": "25%",
+        # Our collector lets the heap fill before it clears it, which would look like overload.
+        "indices.breaker.total.use_real_memory": False,
         # The default percentages lock the index on a large disk that has gigabytes to spare.
         f"{watermark}.low": "1gb",
         f"{watermark}.high": "500mb",

@@ -62,11 +62,14 @@ def _author_standing(record: Record) -> tuple[bool, int, bool]:
 
 def _appearances(ranked: list[Profile]) -> tuple[Appearance, ...]:
     """Each venue and year once, without those that only repeat half of another."""
+    records = (profile.record for profile in ranked)
+    seen = [Appearance(r.venue, r.year) for r in records if r.venue or r.year]
+    if len(seen) < 2:
+        return tuple(seen)
     kept: list[Appearance] = []
-    seen = [Appearance(profile.record.venue, profile.record.year) for profile in ranked]
     for at in sorted(seen, key=lambda at: (not at.venue, not at.year)):
         venue = (at.venue or "").lower()
-        if (at.venue or at.year) and not any(
+        if not any(
             venue in ("", (other.venue or "").lower()) and at.year in (None, other.year)
             for other in kept
         ):

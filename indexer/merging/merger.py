@@ -13,14 +13,22 @@ from indexer.merging.workbench import ID_LENGTH, Group, Member, Workbench
 from indexer.reading import Sighting
 from papersearch.paper import Paper
 from papersearch.store import Change
-from papersearch.store.database import in_chunks, insert_rows
 from papersearch.store.imports import Counts
 from papersearch.store.records import PairState
-from papersearch.store.schema import match_keys, papers, records, sightings
+from papersearch.store.rows import insert_rows, select_among
+from papersearch.store.schema import match_keys, records, sightings
 
 #: A key that this many records share tells nothing, and would make matching quadratic.
 MAX_HOLDERS = 25
 MAX_DOUBTS = 3
+_BY_FINGERPRINT = (
+    "SELECT fingerprint, records.id, paper_id, papers.data IS NOT NULL "
+    "FROM records JOIN papers ON papers.id = paper_id WHERE fingerprint IN"
+)
+_BY_KEY = (
+    'SELECT "key", record_id, paper_id '
+    'FROM match_keys JOIN records ON records.id = record_id WHERE "key" IN'
+)
 
 
 class Merger:
@@ -50,30 +58,20 @@ class Merger:
 
     def _prepare(self, profiles: list[Profile]) -> dict[str, int]:
         """Load every paper that the batch may touch. Return the ids of the records we have."""
-        query = (
-            select(records.c.fingerprint, records.c.id, papers.c.id, papers.c.data.is_not(None))
-            .join(papers, papers.c.id == records.c.paper_id)
-            .where(records.c.fingerprint.in_([profile.fingerprint for profile in profiles]))
-        )
-        stored = self.connection.execute(query).all()
+        fingerprints = sorted({profile.fingerprint for profile in profiles})
+        stored = list(select_among(self.connection, _BY_FINGERPRINT, fingerprints))
         known = {fingerprint: id for fingerprint, id, _, present in stored if present}
         new = [profile for profile in profiles if profile.fingerprint not in known]
         self._returning = {mark: id for mark, id, _, present in stored if not present}
         paper_ids = {paper_id for _, _, paper_id, present in stored if not present}
         paper_ids.update(profile.fingerprint[:ID_LENGTH] for profile in new)
         paper_ids.update(filter(None, map(_exported_id, new)))
-        holders = select(match_keys, records.c.paper_id).join(
-            records, records.c.id == match_keys.c.record_id
-        )
         sought = {key for profile in new for key in profile.keys[1]}
         keys = sorted(sought.union(*(profile.keys[0] for profile in new)))
-        for chunk in in_chunks(keys):
-            for key, id, paper_id in self.connection.execute(
-                holders.where(match_keys.c.key.in_(chunk))
-            ):
-                self._holders[key].append(id)
-                if key in sought:
-                    paper_ids.add(paper_id)
+        for key, id, paper_id in select_among(self.connection, _BY_KEY, keys):
+            self._holders[key].append(id)
+            if key in sought:
+                paper_ids.add(paper_id)
         self.bench.load(paper_ids)
         return known
 

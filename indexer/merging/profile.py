@@ -109,10 +109,14 @@ class Profile:
         else:
             rare = {word for word in words if len(word) > 6}
         bands: list[list[int]] = [[] for _ in range(_BANDS)]
+        keys = []
         for value in sorted(map(crc32, map(str.encode, rare))):
-            bands[value % _BANDS].append(value)
-        keys = [f"band:{band[:_WORDS_IN_BAND]}" for band in bands if len(band) >= _WORDS_IN_BAND]
-        return keys if len(keys) == _BANDS else [*keys, f"opening:{''.join(words)[:60]}"]
+            (band := bands[value % _BANDS]).append(value)
+            if len(band) == _WORDS_IN_BAND:
+                keys.append(f"band:{band}")
+                if len(keys) == _BANDS:
+                    return keys
+        return [*keys, f"opening:{''.join(words)[:60]}"]
 
 
 def _number(key: str) -> int:

@@ -12,9 +12,9 @@ from indexer.merging.combining import combine
 from indexer.merging.profile import Profile
 from papersearch.paper import Paper
 from papersearch.store import Change, papers, records, schema
-from papersearch.store.database import in_chunks, insert_rows
 from papersearch.store.papers import PaperRow
 from papersearch.store.records import Pair, PairState
+from papersearch.store.rows import in_chunks, insert_rows
 
 ID_LENGTH = 12
 
@@ -153,7 +153,7 @@ class Workbench:
         for member in self.members.values():
             profile, paper_id = member.profile, member.group.id
             if member.stored_in is None:
-                data = orjson.dumps(profile.record.to_json()).decode()
+                data = orjson.dumps(profile.record).decode()
                 new.append((member.id, profile.fingerprint, paper_id, member.first_paper_id, data))
             elif member.stored_in != paper_id:
                 moved.append({"record": member.id, "paper": paper_id})

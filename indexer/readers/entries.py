@@ -29,6 +29,7 @@ _NO_ABSTRACT = re.compile(
     r"|not available|n/?a|none|null|nan|暂?无(?:摘要)?|)\W*",
     re.IGNORECASE,
 )
+_AND = re.compile("^and (?=[A-Z])")
 _SET_APART = re.compile(r"[;；\n|]")
 
 
@@ -87,7 +88,7 @@ def make_entry(
     if not has_title and not (abstract and plain(abstract)):
         return Problem(line, "the record has neither a title nor an abstract")
     if not isinstance(authors, str):  # A source that split "A, B, and C" at its commas.
-        authors = [re.sub("^and (?=[A-Z])", "", name) for name in authors]
+        authors = [_AND.sub("", name) if name[:1] == "a" else name for name in authors]
     names, cut = split_authors(authors) if isinstance(authors, str) else clean_authors(authors)
     if len(names) > MAX_AUTHORS:
         return Problem(line, f"the record has over {MAX_AUTHORS:,} authors")

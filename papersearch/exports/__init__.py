@@ -6,7 +6,7 @@ from papersearch.errors import BadParameter
 from papersearch.exports import bibtex, jsonl, markdown, ris, spreadsheet
 from papersearch.exports.format import Format, Notes
 from papersearch.store import Store, marks, papers
-from papersearch.store.database import in_chunks
+from papersearch.store.rows import in_chunks
 
 __all__ = ["FORMATS", "Format", "Notes", "format_named", "stream", "team_notes"]
 

@@ -32,8 +32,7 @@ def _escaped(text: str) -> str:
 def spelt(store: Store, values: list[FacetValue]) -> list[FacetValue]:
     """The author facet counts folded names; give each its best spelling."""
     keys = [str(value.value) for value in values]
-    with store.reading() as connection:
-        names = spellings.best(connection, keys)
+    names = spellings.best(store, keys)
     return [
         FacetValue(names.get(key) or tidy_case(key), value.count, value.selected)
         for key, value in zip(keys, values, strict=True)

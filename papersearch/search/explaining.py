@@ -37,18 +37,19 @@ class Explainer:
     def hit(self, found: dict[str, Any]) -> Hit:
         source, marker = found["_source"], self._marker
         paper = from_document(source)
-        heading, abstract = (marker.marks(name, source[name] or "") for name in _SHOWN)
+        heading = marker.marks("heading", source["heading"])
+        abstract = marker.marks("abstract", source["abstract"] or "")
         listed = zip(paper.record.keywords, source["keywords"], strict=True)
-        keywords = tuple(shown for shown, searched in listed if marker.marks("keywords", searched))
+        keywords = [shown for shown, searched in listed if marker.marks("keywords", searched)]
         names = paper.record.authors
-        authors = [name for name in names if self._keys and name_key(name) in self._keys]
+        authors = [name for name in names if name_key(name) in self._keys] if self._keys else []
         if self._typed_as:
             authors += [name for name in names if self._typed(name)]
         if self._words and not (authors or heading or abstract):
             authors = [name for name in names if self._words.intersection(name_words(name))]
         if not (authors or heading or abstract or keywords):
             heading, abstract = (marker.loose_marks(name, source[name] or "") for name in _SHOWN)
-        return Hit(paper, heading, abstract, tuple(authors), keywords)
+        return Hit(paper, heading, abstract, tuple(authors), tuple(keywords))
 
     def readings(self, hits: Sequence[Hit]) -> tuple[tuple[Reading, ...], tuple[str, ...]]:
         """The readings worth showing, and the Chinese words that have none."""
@@ -79,10 +80,10 @@ class Explainer:
         # Every form of a plain name holds its last word, which rules most names out cheaply.
         family = name.rpartition(" ")[2].lower()
         if (
-            name.isascii()
+            family not in self._all_typed
+            and name.isascii()
             and family.isalpha()
             and not name.endswith(_SUFFIXES)
-            and family not in self._all_typed
         ):
             return None
         return next((self._typed_as[f] for f in indexed_forms(name) if f in self._typed_as), None)

@@ -18,6 +18,8 @@ class Facet:
     #: From a value as people write it to the term that the field holds.
     term: Callable[[str], str] = str
     order: Mapping[str, str] | None = None
+    #: Whether the number of values grows with the number of papers.
+    is_vast: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ FACETS = {
     for facet in (
         Facet("area", "area", 100),
         Facet("subarea", "subarea", 400),
-        Facet("author", "author_keys", 20, term=name_key),
+        Facet("author", "author_keys", 20, term=name_key, is_vast=True),
         Facet("venue", "venue", 50),
         Facet("year", "year", 100, order={"_key": "desc"}),
     )
@@ -52,14 +54,21 @@ def terms_of(name: str, filters: Filters) -> list[str]:
     return [FACETS[name].term(value) for value in filters.get(name, ())]
 
 
-def aggregations(filters: Filters) -> dict[str, Clause]:
-    """Each facet is counted under every filter but its own, so its siblings keep their counts."""
+def aggregations(
+    filters: Filters, *, only: str | None = None, few_match: bool = False
+) -> dict[str, Clause]:
+    """Each facet is counted under every filter but its own, so its siblings keep their counts.
+    `few_match` is a guess that changes only the speed."""
     requested: dict[str, Clause] = {}
-    for facet in FACETS.values():
+    for facet in [FACETS[only]] if only else FACETS.values():
         top: Clause = {"field": facet.field, "size": facet.size}
-        counts: Clause = {
-            facet.name: {"terms": top | ({"order": facet.order} if facet.order else {})}
-        }
+        if facet.order:
+            top["order"] = facet.order
+        if few_match and facet.is_vast:
+            # With anything to exclude, the engine keeps a count for each value that it meets,
+            # rather than going through a table of every value in the index.
+            top["exclude"] = [""]
+        counts: Clause = {facet.name: {"terms": top}}
         if selected := terms_of(facet.name, filters):
             each = [{"term": {facet.field: term}} for term in selected]
             counts[f"{facet.name}_selected"] = {"filters": {"filters": each}}

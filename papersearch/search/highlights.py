@@ -6,8 +6,9 @@ only approximates the engine's stemming, which is safe: it decides what is marke
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
+from string import ascii_lowercase, digits
 from typing import Any, NamedTuple
 
 from papersearch.folding import CJK, HAS_CJK, fold
@@ -25,39 +26,37 @@ _GREEK = dict(
         strict=True,
     )
 )
+_LATIN = frozenset(ascii_lowercase + digits)
 _SHARED_START = 5
 
 
 class _Sought(NamedTuple):
     words: tuple[str, ...]
     exact: bool
+    #: What every form of the first word begins with.
+    anchor: str
 
 
 class Marker:
     def __init__(self, matching: dict[str, Any]) -> None:
         """`matching` is the engine query whose words and phrases are to be marked."""
-        self._sought: dict[str, dict[_Sought, None]] = {}
-        for text, field, is_phrase in dict.fromkeys(_leaves(matching)):
-            name, _, variant = field.partition(".")
-            words = _WORD.findall(fold(text))
-            runs: list[tuple[str, ...]]
-            if is_phrase:
-                runs = [tuple(words)]
-            elif HAS_CJK.search(text):
-                runs = [pair for run in text.split() for pair in pairwise(_WORD.findall(fold(run)))]
-            else:
-                runs = [(word,) for word in words]
-            greek = [tuple(_GREEK.get(word, word) for word in run) for run in runs]
-            for run in filter(None, [*runs, *greek]):
-                self._sought.setdefault(name, {})[_Sought(run, variant == "exact")] = None
+        self._sought: dict[str, set[_Sought]] = {}
+        for leaf in _leaves(matching):
+            fields = [found for found in map(_marked_field, leaf["fields"]) if found]
+            for run in _runs(leaf["query"], is_phrase="type" in leaf) if fields else ():
+                for name, exact in fields:
+                    self._sought.setdefault(name, set()).add(_Sought(run, exact, _stem(run[0])))
 
     def marks(self, field: str, text: str) -> tuple[Range, ...]:
         """Sorted offsets into `text`. Neighbouring words make one mark."""
         if field not in self._sought:
             return ()
         folded = _folded_in_place(text)
-        present = (one for one in self._sought[field] if _stem(one.words[0])[:2] in folded)
-        found = [mark for sought in present for mark in _find(sought, folded)]
+        unhyphenated = folded.replace("-", "")
+        found: list[Range] = []
+        for sought in self._sought[field]:
+            if sought.anchor in unhyphenated:
+                found += _find(sought, folded, unhyphenated)
         merged: list[Range] = []
         for start, end in sorted(found):
             if merged and folded[merged[-1][1] : start] in ("", " ", "-"):
@@ -74,22 +73,18 @@ class Marker:
         return tuple(word.span() for word in words if word[0].startswith(starts))
 
 
-def _find(sought: _Sought, text: str) -> Iterator[Range]:
-    first = sought.words[0]
-    anchor = _stem(first)
+def _find(sought: _Sought, text: str, unhyphenated: str) -> list[Range]:
+    anchor, found, seen = sought.anchor, [], 0
     start = text.find(anchor)
     while start >= 0:
-        inside_word = start and text[start - 1].isascii() and text[start - 1].isalnum()
-        if (not inside_word or HAS_CJK.match(first)) and (end := _match(sought, text, start)):
-            yield start, end
-        start = text.find(anchor, start + 1)
-    if (
-        len(sought.words) == 1
-        and "-" in text
-        and text.replace("-", "").count(anchor) > text.count(anchor)
-    ):
+        inside_word = start and text[start - 1] in _LATIN and not HAS_CJK.match(anchor)
+        if not inside_word and (end := _match(sought, text, start)):
+            found.append((start, end))
+        start, seen = text.find(anchor, start + 1), seen + 1
+    if len(sought.words) == 1 and unhyphenated.count(anchor) > seen:
         compounds = _COMPOUND.finditer(text)
-        yield from (c.span() for c in compounds if _stem(c[0].replace("-", "")) == anchor)
+        found += (c.span() for c in compounds if _stem(c[0].replace("-", "")) == anchor)
+    return found
 
 
 def _match(sought: _Sought, text: str, at: int) -> int | None:
@@ -118,14 +113,37 @@ def _letter(character: str) -> str:
     return fold(character)[:1] or " "
 
 
-def _leaves(clause: Any) -> Iterator[tuple[str, str, bool]]:
-    """Each text that `clause` seeks, with the field and whether it is a phrase."""
-    if isinstance(clause, list):
-        for child in clause:
-            yield from _leaves(child)
-    elif isinstance(clause, dict) and "fields" in clause:
-        for field in clause["fields"]:
-            if field.startswith(("heading", "abstract", "keywords")) and ".stems" not in field:
-                yield clause["query"], field.partition("^")[0], "type" in clause
-    elif isinstance(clause, dict):
-        yield from _leaves([child for key, child in clause.items() if key != "must_not"])
+def _runs(text: str, *, is_phrase: bool) -> list[tuple[str, ...]]:
+    """The words that are to be marked where they stand together."""
+    words = _WORD.findall(fold(text))
+    runs: list[tuple[str, ...]]
+    if is_phrase:
+        runs = [tuple(words)] if words else []
+    elif HAS_CJK.search(text):
+        runs = [pair for run in text.split() for pair in pairwise(_WORD.findall(fold(run)))]
+    else:
+        runs = [(word,) for word in words]
+    if _GREEK.keys().isdisjoint(words):
+        return runs
+    return runs + [tuple(_GREEK.get(word, word) for word in run) for run in runs]
+
+
+@cache
+def _marked_field(field: str) -> tuple[str, bool] | None:
+    """The text that a field of the index holds, and whether it holds its words exactly."""
+    name, _, variant = field.partition("^")[0].partition(".")
+    is_marked = name in ("heading", "abstract", "keywords") and variant != "stems"
+    return (name, variant == "exact") if is_marked else None
+
+
+def _leaves(query: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The clauses that seek a text in some fields, but for the excluded ones."""
+    waiting = [query]
+    while waiting:
+        ((kind, clause),) = waiting.pop().items()
+        if "fields" in clause:
+            yield clause
+        elif kind in ("bool", "dis_max"):
+            for part in ("must", "should", "queries"):
+                children = clause.get(part, [])
+                waiting += children if isinstance(children, list) else [children]

@@ -1,5 +1,6 @@
 """Chinese names by sound."""
 
+import os
 from functools import lru_cache
 from itertools import islice, product
 
@@ -44,7 +45,9 @@ def readings(name: str) -> tuple[tuple[str, str], ...]:
 
 
 def _spellings(characters: str) -> list[str]:
-    from pypinyin import Style, pinyin  # Its tables take a while to load.
+    # Its tables take a while to load, and the larger one is for whole words, which we never read.
+    os.environ.setdefault("PYPINYIN_NO_PHRASES", "1")
+    from pypinyin import Style, pinyin
 
     sounds = [
         [

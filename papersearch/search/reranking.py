@@ -29,10 +29,7 @@ class Reranker:
 
     def state(self) -> EmbeddingState | None:
         """None when the model is switched off."""
-        if self.settings.model is None:
-            return None
-        with self.store.reading() as connection:
-            return vectors.state(connection, self.settings.model)
+        return vectors.state(self.store, self.settings.model) if self.settings.model else None
 
     def query_vector(self, meaning: Interpretation) -> Vector | None:
         """None if the model is missing, or the query has nothing that it can read."""
@@ -46,8 +43,7 @@ class Reranker:
     def stored(self, paper_ids: Sequence[str]) -> dict[str, Vector]:
         if self.settings.model is None:
             return {}
-        with self.store.reading() as connection:
-            packed = vectors.load(connection, self.settings.model, paper_ids)
+        packed = vectors.load(self.store, self.settings.model, paper_ids)
         return {id: np.frombuffer(data, "<f2").astype(np.float32) for id, data in packed.items()}
 
     def reorder(self, scores: dict[str, float], wanted: Vector, share: float) -> list[str]:

@@ -27,23 +27,20 @@ class Searcher:
     def search(self, search: Search) -> Results:
         meaning = self.interpret(search.q)
         results = self._results(search, meaning, relaxed=meaning.is_long)
-        if not results.total and _may_relax(meaning) and self._finds_nothing(search, meaning):
+        unfiltered = not (search.filters or search.scope)
+        if not results.total and self._falls_back(meaning, finds_nothing=unfiltered):
             results = self._results(search, meaning, relaxed=True)
         if not results.total and not meaning.is_long:
             results = replace(results, did_you_mean=self._did_you_mean(search, meaning))
         return results
 
     def interpret(self, query: str) -> Interpretation:
-        with self.store.reading() as connection:
-            team_terms = terms.entries(connection) if query else ()
-        return interpret(query, with_team_terms(team_terms))
+        return interpret(query, with_team_terms(terms.entries(self.store) if query else ()))
 
     def matching(self, search: Search, *, without: str | None = None) -> Clause:
         """A query for exactly the papers that `search` finds."""
         meaning = self.interpret(search.q)
-        relaxed = meaning.is_long or (
-            _may_relax(meaning) and not engine.count(self.cluster, compile_query(meaning).matching)
-        )
+        relaxed = meaning.is_long or self._falls_back(meaning)
         words = compile_query(meaning, relaxed=relaxed).matching
         filters = facets.filter_clauses(search.filters, without=without)
         return _narrowed(words, [*filters, *search.restriction.clauses()])
@@ -67,7 +64,11 @@ class Searcher:
     def authors(self, search: Search, typed: str) -> list[FacetValue]:
         """The author facet of `search`, narrowed to names whose words start as typed."""
         if not name_key(typed):
-            return self.search(replace(search, page=1, size=1)).facets["author"]
+            counting = facets.aggregations(search.filters, only="author")
+            unfiltered = self.matching(replace(search, filters={}))
+            counted = engine.ask(self.cluster, query=unfiltered, aggs=counting, size=0)
+            found = facets.read_counts("author", counted["aggregations"], search.filters)
+            return authors.spelt(self.store, found)
         answer = engine.ask(
             self.cluster,
             query=self.matching(search, without="author"),
@@ -90,17 +91,22 @@ class Searcher:
         )
         return authors.spelt(self.store, facets.read_counts("author", answer["aggregations"], {}))
 
-    def _finds_nothing(self, search: Search, meaning: Interpretation) -> bool:
-        """Filters never change how the words are matched, or facet counts would mislead."""
-        return not (search.filters or search.scope) or not engine.count(
-            self.cluster, compile_query(meaning).matching
-        )
+    def _falls_back(self, meaning: Interpretation, *, finds_nothing: bool = False) -> bool:
+        """Whether a short query is ranked by best match, because no paper has all its words.
+        Filters have no say in this, or facet counts would mislead."""
+        concepts = meaning.concepts
+        unread = any(concept.is_untranslated and not concept.name_forms for concept in concepts)
+        words = sum(concept.word_count for concept in concepts)
+        if meaning.is_long or len(concepts) < 2 or not (unread or words >= SENTENCE):
+            return False
+        return finds_nothing or not engine.count(self.cluster, compile_query(meaning).matching)
 
     def _results(self, search: Search, meaning: Interpretation, *, relaxed: bool) -> Results:
         compiled = compile_query(meaning, relaxed=relaxed)
+        few_match = not relaxed and len(meaning.concepts) + len(meaning.conditions) > 1
         request: dict[str, Any] = {
             "query": _narrowed(compiled.ranking, search.restriction.clauses()),
-            "aggs": facets.aggregations(search.filters),
+            "aggs": facets.aggregations(search.filters, few_match=few_match),
             "sort": SORTS[search.sort],
             "track_total_hits": True,
         }
@@ -174,11 +180,3 @@ class Searcher:
 
 def _narrowed(query: Clause, filters: list[Clause]) -> Clause:
     return {"bool": {"must": query, "filter": filters}} if filters else query
-
-
-def _may_relax(meaning: Interpretation) -> bool:
-    """Whether a query that finds nothing is tried again by best match."""
-    concepts = meaning.concepts
-    unread = sum(concept.is_untranslated and not concept.name_forms for concept in concepts)
-    words = sum(concept.word_count for concept in concepts)
-    return not meaning.is_long and len(concepts) > 1 and (words >= SENTENCE or unread > 0)

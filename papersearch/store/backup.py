@@ -20,7 +20,8 @@ from sqlalchemy.exc import IntegrityError
 from papersearch.errors import InputError, PapersearchError
 from papersearch.progress import SILENT, Progress
 from papersearch.store import migrations
-from papersearch.store.database import Store, insert_rows
+from papersearch.store.database import Store
+from papersearch.store.rows import insert_rows
 from papersearch.store.schema import embedding, identity, members, metadata
 
 _KIND = "papersearch backup"

@@ -72,11 +72,14 @@ def issue(connection: Connection, member: Member, label: str = "", *, login: boo
     return secret
 
 
-def holder(connection: Connection, secret: str) -> Member | None:
-    current = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > clock.now())
-    owner = select(tokens.c.member_id).where(tokens.c.digest == digest(secret), current)
-    member = find(connection, schema.members.c.id.in_(owner))
-    return member if member and not member.is_disabled else None
+def holder(store: Store, secret: str) -> Member | None:
+    found = store.lookup(
+        "SELECT members.id, name, is_admin FROM members JOIN tokens ON member_id = members.id "
+        "WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?) AND NOT is_disabled",
+        digest(secret),
+        clock.now(),
+    )
+    return next((Member(id, name, bool(is_admin)) for id, name, is_admin in found), None)
 
 
 def bearer_tokens(connection: Connection, member: Member) -> list[Token]:

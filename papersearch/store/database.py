@@ -1,8 +1,8 @@
 """Connections, transactions and locks, on SQLite or PostgreSQL."""
 
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -15,6 +15,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, Programmin
 from papersearch.errors import PapersearchError, StoreUnavailable
 from papersearch.settings import Settings
 from papersearch.store import migrations
+from papersearch.store.rows import Row, for_driver
 from papersearch.store.schema import identity
 
 
@@ -52,6 +53,17 @@ class Store:
             with self.engine.connect() as connection:
                 yield connection
 
+    def lookup(self, statement: str, *values: object) -> list[Row]:
+        """The rows of a small SELECT with `?` for each value. It is for what every search asks,
+        where `reading` would take longer than the database does."""
+        dialect = self.engine.dialect
+        with self._translating():
+            self._open()
+            with closing(self.engine.raw_connection()) as connection:
+                cursor = connection.cursor()
+                cursor.execute(for_driver(dialect, statement), values)
+                return list(cursor.fetchall())
+
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """Reads that all see the store as it was at the first of them."""
@@ -71,9 +83,8 @@ class Store:
     @contextmanager
     def change(self) -> Iterator[Change]:
         with self.writing() as connection:
-            if self._is_sqlite:  # Room for a batch of an import, in memory and in the log.
-                connection.exec_driver_sql("PRAGMA cache_size=-32000")
-                connection.exec_driver_sql("PRAGMA wal_autocheckpoint=20000")
+            if self._is_sqlite:  # Room for a batch of an import. Readers keep their small caches.
+                connection.exec_driver_sql("PRAGMA cache_size=-48000")
             # Updating this row also locks it, so revisions are committed in order.
             bump = identity.update().values(revision=identity.c.revision + 1)
             revision = connection.execute(bump.returning(identity.c.revision)).scalar_one()
@@ -147,8 +158,9 @@ class Store:
             yield
         except (IntegrityError, ProgrammingError):
             raise
-        except DBAPIError as error:
-            raise self._unavailable(str(error.orig).partition("\n")[0]) from error
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            raise self._unavailable(str(cause).partition("\n")[0]) from error
 
     def _unavailable(self, cause: str | None) -> StoreUnavailable:
         return StoreUnavailable(
@@ -157,40 +169,9 @@ class Store:
         )
 
 
-def insert_rows(
-    connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], *, update: str = ""
-) -> None:
-    """Insert whole rows. One that is there already stays, or is changed by the SQL in `update`.
-
-    This goes straight to the driver, which is several times faster than SQLAlchemy's dicts.
-    """
-    if rows:
-        mark = "?" if connection.dialect.name == "sqlite" else "%s"
-        names = ", ".join(f'"{column.name}"' for column in table.columns)
-        keys = ", ".join(f'"{column.name}"' for column in table.primary_key)
-        conflict = f"({keys}) DO UPDATE SET {update}" if update else "DO NOTHING"
-        values = ", ".join([mark] * len(table.columns))
-        statement = f"INSERT INTO {table.name} ({names}) VALUES ({values}) ON CONFLICT {conflict}"
-        connection.exec_driver_sql(statement, list(rows))
-
-
-def replace_rows(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
-    """Insert whole rows, each in place of any that has its primary key."""
-    if rows:
-        insert = upsert(connection, table)
-        rest = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
-        keys = list(table.primary_key)
-        connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=rest), rows)
-
-
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that can take an ON CONFLICT clause."""
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
-
-
-def in_chunks(values: Sequence[Any], size: int = 5000) -> Iterator[Sequence[Any]]:
-    """Both databases limit the number of values in a statement."""
-    return (values[start : start + size] for start in range(0, len(values), size))
 
 
 def _engine(database_url: str) -> Engine:
@@ -218,6 +199,7 @@ def _engine(database_url: str) -> Engine:
             "synchronous=NORMAL",
             "foreign_keys=ON",
             "journal_size_limit=8000000",
+            "wal_autocheckpoint=20000",
         ):
             connection.execute(f"PRAGMA {pragma}")
 

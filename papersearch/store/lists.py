@@ -7,9 +7,9 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from papersearch.errors import BadParameter, Forbidden, NotFound
 from papersearch.store import clock, typed
-from papersearch.store.database import in_chunks, insert_rows
 from papersearch.store.members import SOLO_ID, Member
 from papersearch.store.resolving import belongs_to, resolved
+from papersearch.store.rows import in_chunks, insert_rows
 from papersearch.store.schema import members, papers
 from papersearch.store.schema.triage import list_entries, lists
 

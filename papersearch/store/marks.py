@@ -8,9 +8,10 @@ from sqlalchemy import Connection, select
 
 from papersearch.errors import BadParameter
 from papersearch.store import papers, typed
-from papersearch.store.database import in_chunks, upsert
+from papersearch.store.database import upsert
 from papersearch.store.members import Member
 from papersearch.store.resolving import belongs_to, resolved
+from papersearch.store.rows import in_chunks
 from papersearch.store.schema import members
 from papersearch.store.schema.triage import marks
 

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from werkzeug.security import generate_password_hash
 
 from papersearch.errors import BadParameter, NotFound
+from papersearch.store.database import Store
 from papersearch.store.schema import members, tokens
 
 MIN_PASSWORD = 8
@@ -35,8 +36,8 @@ def login_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", bare).casefold().split())[: MAX_NAME + 1]
 
 
-def any_account(connection: Connection) -> bool:
-    return connection.scalar(_FIRST_NAME) is not None
+def any_account(store: Store) -> bool:
+    return bool(store.lookup("SELECT 1 FROM members WHERE id = ? AND name IS NOT NULL", SOLO_ID))
 
 
 def everyone(connection: Connection) -> list[Member]:

@@ -9,7 +9,8 @@ from sqlalchemy import Connection, func, select
 from papersearch.errors import NotFound
 from papersearch.paper import Paper
 from papersearch.store import spellings
-from papersearch.store.database import Change, Store, in_chunks, replace_rows
+from papersearch.store.database import Change, Store
+from papersearch.store.rows import Row, in_chunks, replace_rows, select_among
 from papersearch.store.schema import papers
 
 
@@ -24,30 +25,23 @@ class PaperRow:
 
 
 def load(connection: Connection, ids: Sequence[str]) -> dict[str, PaperRow]:
-    columns = select(papers.c.id, papers.c.position, papers.c.data, papers.c.merged_into)
+    found = select_among(
+        connection, "SELECT id, position, data, merged_into FROM papers WHERE id IN", ids
+    )
     return {
         id: PaperRow(id, position, Paper.from_json(orjson.loads(data)) if data else None, target)
-        for chunk in in_chunks(ids)
-        for id, position, data, target in connection.execute(columns.where(papers.c.id.in_(chunk)))
+        for id, position, data, target in found
     }
 
 
 def save(change: Change, rows: Sequence[PaperRow], before: Mapping[str, PaperRow]) -> None:
     """Write `rows`, marked as awaiting indexing. `before` holds what they replace."""
-    replace_rows(
-        change.connection,
-        papers,
-        [
-            {
-                "id": row.id,
-                "position": row.position,
-                "revision": change.revision,
-                "merged_into": row.merged_into,
-                "data": orjson.dumps(row.paper.to_json()).decode() if row.paper else None,
-            }
-            for row in rows
-        ],
-    )
+
+    def stored(row: PaperRow) -> Row:
+        data = orjson.dumps(row.paper.to_json()).decode() if row.paper else None
+        return row.id, row.position, change.revision, row.merged_into, data
+
+    replace_rows(change.connection, papers, [stored(row) for row in rows])
     for row in rows:
         if row.merged_into:  # An id redirects in one step, however many merges follow.
             earlier = papers.update().where(papers.c.merged_into == row.id)

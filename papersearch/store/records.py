@@ -1,14 +1,14 @@
 """Source records: where each was seen, and which pairs of them are in question."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 
 import orjson
 from sqlalchemy import Connection, or_, select
 
 from papersearch.paper import Paper, Record
-from papersearch.store.database import in_chunks, replace_rows
+from papersearch.store.rows import in_chunks, replace_rows
 from papersearch.store.schema import imports, pairs, records, sightings
 
 
@@ -86,4 +86,4 @@ def rulings(connection: Connection, record_ids: Sequence[int]) -> Iterator[Pair]
 
 
 def save_pairs(connection: Connection, new: Sequence[Pair]) -> None:
-    replace_rows(connection, pairs, [asdict(pair) for pair in new])
+    replace_rows(connection, pairs, [(p.earlier, p.later, p.state.value, p.reason) for p in new])

@@ -9,10 +9,10 @@ from sqlalchemy import Connection
 
 from papersearch.errors import BadParameter
 from papersearch.store import lists, marks, members
-from papersearch.store.database import in_chunks
 from papersearch.store.lists import Assignees, PaperList
 from papersearch.store.members import Member
 from papersearch.store.resolving import belongs_to
+from papersearch.store.rows import in_chunks
 from papersearch.store.schema.triage import list_entries
 
 Verdicts = Mapping[str, Mapping[int, str]]

@@ -3,16 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection
 
 from papersearch.names import name_key, tidy_case
 from papersearch.paper import Paper
-from papersearch.store.database import insert_rows
+from papersearch.store.database import Store
+from papersearch.store.rows import insert_rows, marks
 from papersearch.store.schema import spellings
-
-_OF_NAMES = select(spellings).where(
-    spellings.c.name_key.in_(bindparam("keys", expanding=True)), spellings.c.papers > 0
-)
 
 
 def recount(connection: Connection, removed: Iterable[Paper], added: Iterable[Paper]) -> None:
@@ -22,10 +19,11 @@ def recount(connection: Connection, removed: Iterable[Paper], added: Iterable[Pa
     insert_rows(connection, spellings, rows, update="papers = spellings.papers + excluded.papers")
 
 
-def best(connection: Connection, keys: Sequence[str]) -> dict[str, str]:
+def best(store: Store, keys: Sequence[str]) -> dict[str, str]:
     """For each known name key: accents before none, then careful case, then the commonest."""
     ranked: dict[str, tuple[bool, bool, int, str]] = {}
-    for key, spelling, papers in connection.execute(_OF_NAMES, {"keys": keys}):
+    used = "SELECT name_key, spelling, papers FROM spellings WHERE papers > 0 AND name_key IN "
+    for key, spelling, papers in store.lookup(used + marks(keys), *keys):
         tidy = tidy_case(spelling)
         rank = (not spelling.isascii(), tidy == spelling, papers, tidy)
         ranked[key] = max(rank, ranked.get(key, rank))

@@ -1,20 +1,27 @@
 """The team's own glossary terms. They apply to the next search, with no reindex."""
 
-from sqlalchemy import Connection, select
+from functools import lru_cache
+
+from sqlalchemy import Connection
 
 from papersearch.errors import BadParameter, NotFound
 from papersearch.folding import HAS_CJK
 from papersearch.search.glossary import Entry, split_forms
 from papersearch.search.scripts import simplified
-from papersearch.store.database import replace_rows
+from papersearch.store.database import Store
+from papersearch.store.rows import Row, replace_rows
 from papersearch.store.schema import terms
 
-_ALL = select(terms).order_by(terms.c.chinese)
 MAX_FORMS = 5
 
 
-def entries(connection: Connection) -> tuple[Entry, ...]:
-    return tuple(Entry.parse(chinese, english) for chinese, english in connection.execute(_ALL))
+def entries(store: Store) -> tuple[Entry, ...]:
+    return _parsed(tuple(store.lookup("SELECT chinese, english FROM terms ORDER BY chinese")))
+
+
+@lru_cache(maxsize=1)
+def _parsed(rows: tuple[Row, ...]) -> tuple[Entry, ...]:
+    return tuple(Entry.parse(chinese, english) for chinese, english in rows)
 
 
 def add(connection: Connection, chinese: str, english: str) -> None:
@@ -25,8 +32,7 @@ def add(connection: Connection, chinese: str, english: str) -> None:
     usable = all(len(form) <= 80 and any(map(str.isalnum, form)) for form in forms)
     if not 0 < len(forms) <= MAX_FORMS or not usable or not (chinese + english).isprintable():
         raise BadParameter(f"Give 1 to {MAX_FORMS} English forms of at most 80 characters each.")
-    rows = [{"chinese": term, "english": ", ".join(forms)} for term in dict.fromkeys(variants)]
-    replace_rows(connection, terms, rows)
+    replace_rows(connection, terms, [(term, ", ".join(forms)) for term in dict.fromkeys(variants)])
 
 
 def remove(connection: Connection, chinese: str) -> None:

@@ -1,18 +1,13 @@
 """Stored sentence vectors, and how many are still to be computed."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import astuple, dataclass
 
-from sqlalchemy import Connection, bindparam, or_, select
+from sqlalchemy import Connection, or_, select
 
-from papersearch.store.database import replace_rows
+from papersearch.store.database import Store
+from papersearch.store.rows import marks, replace_rows
 from papersearch.store.schema import embedding, papers, vectors
-
-_OF_PAPERS = select(vectors.c.paper_id, vectors.c.vector).where(
-    vectors.c.paper_id.in_(bindparam("ids", expanding=True)),
-    vectors.c.model == bindparam("model"),
-    vectors.c.vector.is_not(None),
-)
 
 
 @dataclass(frozen=True)
@@ -32,8 +27,9 @@ class EmbeddingState:
     trouble: str | None = None
 
 
-def load(connection: Connection, model: str, paper_ids: Sequence[str]) -> dict[str, bytes]:
-    return dict(connection.execute(_OF_PAPERS, {"ids": paper_ids, "model": model}).all())
+def load(store: Store, model: str, paper_ids: Sequence[str]) -> dict[str, bytes]:
+    made = "SELECT paper_id, vector FROM vectors WHERE model = ? AND vector IS NOT NULL"
+    return dict(store.lookup(f"{made} AND paper_id IN {marks(paper_ids)}", model, *paper_ids))
 
 
 def rows(connection: Connection, paper_ids: Sequence[str]) -> dict[str, VectorRow]:
@@ -42,7 +38,7 @@ def rows(connection: Connection, paper_ids: Sequence[str]) -> dict[str, VectorRo
 
 
 def save(connection: Connection, new: Sequence[VectorRow]) -> None:
-    replace_rows(connection, vectors, [asdict(row) for row in new])
+    replace_rows(connection, vectors, [astuple(row) for row in new])
 
 
 def missing(connection: Connection, model: str) -> list[str]:
@@ -52,10 +48,10 @@ def missing(connection: Connection, model: str) -> list[str]:
     return list(connection.scalars(query.order_by(papers.c.position)))
 
 
-def state(connection: Connection, model: str) -> EmbeddingState:
-    row = connection.execute(select(embedding).where(embedding.c.model == model)).first()
-    return EmbeddingState(*row) if row else EmbeddingState(model)
+def state(store: Store, model: str) -> EmbeddingState:
+    found = store.lookup("SELECT done, total, trouble FROM embedding WHERE model = ?", model)
+    return EmbeddingState(model, *(found[0] if found else ()))
 
 
 def set_state(connection: Connection, new: EmbeddingState) -> None:
-    replace_rows(connection, embedding, [asdict(new)])
+    replace_rows(connection, embedding, [astuple(new)])

@@ -13,8 +13,7 @@ blueprint = Blueprint("glossary", __name__, url_prefix="/glossary")
 
 @blueprint.get("")
 def page() -> str:
-    with services().store.reading() as connection:
-        return render_template("import/glossary.html", entries=terms.entries(connection))
+    return render_template("import/glossary.html", entries=terms.entries(services().store))
 
 
 @blueprint.post("")
