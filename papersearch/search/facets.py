@@ -36,7 +36,7 @@ FACETS = {
         Facet("subarea", "subarea", 400),
         Facet("author", "author_keys", 20, term=name_key, is_vast=True),
         Facet("venue", "venue", 50),
-        Facet("year", "year", 100, order={"_key": "desc"}),
+        Facet("year", "year.label", 100, order={"_key": "desc"}),
     )
 }
 

@@ -69,14 +69,9 @@ class Searcher:
             counted = engine.ask(self.cluster, query=unfiltered, aggs=counting, size=0)
             found = facets.read_counts("author", counted["aggregations"], search.filters)
             return authors.spelt(self.store, found)
-        answer = engine.ask(
-            self.cluster,
-            query=self.matching(search, without="author"),
-            aggs={"author": authors.starting_with(typed, FACETS["author"].size)},
-            size=0,
-        )
+        among = self.matching(search, without="author")
+        found = authors.starting_with(self.cluster, typed, FACETS["author"].size, among)
         selected = facets.terms_of("author", search.filters)
-        found = facets.read_counts("author", answer["aggregations"], {})
         return authors.spelt(self.store, [replace(v, selected=v.value in selected) for v in found])
 
     def coauthors(self, search: Search) -> list[FacetValue]:
@@ -124,11 +119,8 @@ class Searcher:
             answer = engine.ask(self.cluster, **request, **page)
             found = answer["hits"]["hits"]
         else:
-            answer = engine.ask(
-                self.cluster, **request, size=max(end, reranking.WINDOW), _source=False
-            )
-            ids = self._reranked(answer["hits"]["hits"], vector)[search.offset : end]
-            found = self.fetch(ids)
+            answer = engine.ask(self.cluster, **request, size=max(end, reranking.WINDOW))
+            found = self._reranked(answer["hits"]["hits"], vector)[search.offset : end]
 
         explainer = Explainer(
             meaning, Marker(compiled.matching), facets.terms_of("author", search.filters)
@@ -160,17 +152,12 @@ class Searcher:
         found = engine.ask(self.cluster, **listing | page)["hits"]["hits"]
         return engine.ask(self.cluster, **request, size=0), found
 
-    def _reranked(self, found: list[dict[str, Any]], vector: Vector) -> list[str]:
+    def _reranked(self, found: list[dict[str, Any]], vector: Vector) -> list[dict[str, Any]]:
         """The window is the same for every page, so pages neither repeat nor skip a paper."""
-        scores = {hit["_id"]: hit["sort"][0] for hit in found[: reranking.WINDOW]}
-        beyond = [hit["_id"] for hit in found[reranking.WINDOW :]]
-        return self.reranker.reorder(scores, vector, reranking.MEANING) + beyond
-
-    def fetch(self, ids: list[str]) -> list[dict[str, Any]]:
-        if not ids:
-            return []
-        answer = engine.ask(self.cluster, query={"ids": {"values": ids}}, size=len(ids))
-        return sorted(answer["hits"]["hits"], key=lambda hit: ids.index(hit["_id"]))
+        window = {hit["_id"]: hit for hit in found[: reranking.WINDOW]}
+        scores = {id: hit["sort"][0] for id, hit in window.items()}
+        order = self.reranker.reorder(scores, vector, reranking.MEANING)
+        return [window[id] for id in order] + found[reranking.WINDOW :]
 
     def _did_you_mean(self, search: Search, meaning: Interpretation) -> str | None:
         query = spelling.corrected(self.cluster, search.q, meaning)

@@ -29,5 +29,6 @@ def similar_papers(searcher: Searcher, paper: Paper, size: int) -> list[Paper]:
     found = engine.ask(searcher.cluster, query=query, size=wanted, _source=False)["hits"]["hits"]
     scores = {hit["_id"]: hit["_score"] for hit in found}
     ids = list(scores) if vector is None else searcher.reranker.reorder(scores, vector, MEANING)
-    hits = searcher.fetch(ids[:size])
+    best = engine.ask(searcher.cluster, query={"ids": {"values": ids[:size]}}, size=size)
+    hits = sorted(best["hits"]["hits"], key=lambda hit: ids.index(hit["_id"]))
     return [from_document(hit["_source"]) for hit in hits]

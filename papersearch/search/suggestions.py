@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from papersearch.folding import HAS_CJK, fold
 from papersearch.names import name_key
 from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED
-from papersearch.search import authors, engine, facets
+from papersearch.search import authors, engine
 from papersearch.search.facets import Clause
 from papersearch.search.glossary import chinese_area, chinese_key
 from papersearch.search.scripts import simplified
@@ -68,10 +68,7 @@ def _terms(searcher: Searcher, typed: str) -> list[Suggestion]:
 def _authors(searcher: Searcher, typed: str) -> list[Suggestion]:
     if len(typed.split()) > 2:
         typed = f"{typed.split()[0]} {typed.split()[-1]}"
-    answer = engine.ask(
-        searcher.cluster, size=0, aggs={"author": authors.starting_with(typed, _EACH)}
-    )
-    found = authors.spelt(searcher.store, facets.read_counts("author", answer["aggregations"], {}))
+    found = authors.spelt(searcher.store, authors.starting_with(searcher.cluster, typed, _EACH))
     return [Suggestion("author", str(v.value), str(v.value), f"{v.count:,}") for v in found]
 
 
