@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ import orjson
 from sqlalchemy import select
 
 from bench.data import Item
-from bench.timing import Client
+from bench.timing import Client, Times
 from cli.node.process import LocalNode
 from cli.terminal import Terminal
 from papersearch.cluster import Cluster
@@ -37,9 +38,7 @@ def engine_url() -> Iterator[str]:
         yield settings.engine_urls[0]
         return
     with Terminal() as terminal:
-        node = LocalNode(
-            replace(settings, home=settings.cache / "bench" / "engine", node_heap="3g"), terminal
-        )
+        node = LocalNode(replace(settings, home=settings.cache / "bench" / "engine"), terminal)
         url = node.start()[0].url
     try:
         yield url
@@ -100,11 +99,28 @@ class Collection:
         index = stats["_all"]["primaries"]["store"]["size_in_bytes"]
         return f"store {store >> 20} MB, index {index >> 20} MB"
 
+    def await_merge(self) -> None:
+        """Wait until a running site has had the index's segments joined."""
+        engine, index = Client(self.url), self.settings.index
+        deadline = time.monotonic() + 300
+        while time.monotonic() < deadline:
+            engine.send("POST", f"/{index}/_refresh")
+            if len(engine.json("GET", f"/_cat/segments/{index}?format=json")) == 1:
+                return
+            time.sleep(0.5)
+        sys.exit(f"The segments of {index} were not joined.")
+
+    def logged_times(self, route: str, count: int) -> tuple[Times, Times]:
+        """Of the last requests to `route`: the time in the app, and the part in engine calls."""
+        log = (self.settings.home / "serve.log").read_text()
+        rows = re.findall(rf"GET {route} 200 total=(\S+)ms engine=(\S+)ms", log)[-count:]
+        return Times([float(row[0]) for row in rows]), Times([float(row[1]) for row in rows])
+
     @contextmanager
     def serving(self, *, vectors: bool) -> Iterator[tuple[Client, subprocess.Popen[str]]]:
-        """The site behind gunicorn."""
+        """The site behind gunicorn, with its worker."""
         environ = self.environ if vectors else self.environ | {"PAPERSEARCH_MODEL": "off"}
-        command = [sys.executable, "-m", "cli", "serve", "--port", "0", "--no-worker"]
+        command = [sys.executable, "-m", "cli", "serve", "--port", "0"]
         with (
             (self.settings.home / "serve.log").open("a") as log,
             subprocess.Popen(

@@ -52,7 +52,8 @@ def measure(url: str) -> None:
         memory = []
         for _ in range(4):
             time.sleep(SECONDS / 4)
-            workers = psutil.Process(server.pid).children()[0].children()
+            children = psutil.Process(server.pid).children()
+            workers = next(c for c in children if "gunicorn" in c.cmdline()).children()
             memory.append(max(worker.memory_info().rss for worker in workers) >> 20)
         outcomes, overlapped = list(running), importer.poll() is None
         importer.terminate()

@@ -65,17 +65,22 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     for name, spent in (("papersearch", ours), ("bare engine", bare), ("Meilisearch", theirs)):
         print(f"  {name:<28}{spent:6.1f} s   {PAPERS / spent:6,.0f} papers/s")
     print(f"  {ours / theirs:.2f} of Meilisearch's time; {ours / tenth:.1f} times that of a tenth")
-    print(f"  peak memory {peak} MB; {large.sizes()}")
+    print(f"  peak memory {peak} MB")
 
     queries = title_queries(papers, WARMING + TIMED)
     with large.serving(vectors=False) as (site, _):
+        print(f"  a running site joins the segments in {seconds(large.await_merge):.0f} s")
+        print(f"  {large.sizes()}")
         systems: dict[str, System] = {
             "papersearch": lambda query: site.get("/api/search", q=query),
+            "/healthz": lambda _: site.get("/healthz"),
             "bare engine": floor.search,
             "Meilisearch": partial(meilisearch.search, "large"),
         }
         times = race(systems, queries[:WARMING], queries[WARMING:])
-    show(f"Search of {PAPERS:,} papers", times)
+    in_app, in_calls = large.logged_times("/api/search", TIMED)
+    parts = {"of ours, in Flask": in_app, "of that, in the engine call": in_calls}
+    show(f"Search of {PAPERS:,} papers", times | parts)
     for other in ("bare engine", "Meilisearch"):
         p50, p95 = (
             times["papersearch"].percentile(s) / times[other].percentile(s) for s in (0.5, 0.95)
@@ -100,6 +105,7 @@ def one_conference(url: str, meilisearch: Meilisearch) -> None:
         conference.serving(vectors=False) as (words, _),
         conference.serving(vectors=True) as (site, _),
     ):
+        conference.await_merge()
         theirs = partial(meilisearch.search, "icml")
         searches: dict[str, System] = {
             "API, words alone": ask(words, "/api/search", "q"),

@@ -54,7 +54,8 @@ class Index:
             if live and live.stamp and live.stamp.descends_from(store_id):
                 fresh = Stamp(store_id, current_layout(), min(revision, live.stamp.revision))
                 if live.stamp == fresh:
-                    self._catch_up(live.name, live.stamp)
+                    if (pushed := self._push(live.name, fresh)) != fresh:
+                        self._show(live.name, pushed)
                     return
                 self.progress.note("The index is out of date, so a new one is being built.")
             elif live and not self.cluster.settings.uses_local_node:
@@ -97,7 +98,8 @@ class Index:
             held.enter_context(self.store.lock("index"))
         return held
 
-    def _catch_up(self, name: str, stamp: Stamp) -> Stamp:
+    def _push(self, name: str, stamp: Stamp) -> Stamp:
+        """Send what has changed since `stamp`, and return the stamp that this earns."""
         _, revision = self.store.position()
         if revision == stamp.revision:
             return stamp
@@ -106,11 +108,12 @@ class Index:
         for count in bulk.push(self.cluster, name, papers.in_batches(self.store, ids, BATCH)):
             done += count
             self.progress.step("Indexing", done, len(ids))
-        stamp = replace(stamp, revision=revision)
+        return replace(stamp, revision=revision)
+
+    def _show(self, name: str, stamp: Stamp) -> None:
         with self.cluster.writing() as client:
             client.indices.refresh(index=name)
             client.indices.put_mapping(index=name, meta=asdict(stamp))
-        return stamp
 
     def _rebuild(self, old: LiveIndex | None) -> int:
         name = f"{self.alias}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
@@ -134,11 +137,13 @@ class Index:
     def _fill(self, name: str, stamp: Stamp) -> int:
         """Catch up, also with imports that run meanwhile, and check the count."""
         while True:
-            stamp = self._catch_up(name, stamp)
-            with self.store.reading() as connection:
-                stored = papers.count(connection)
+            stamp = self._push(name, stamp)
             if self.store.position()[1] == stamp.revision:
-                break
+                with self.store.reading() as connection:
+                    stored = papers.count(connection)
+                if self.store.position()[1] == stamp.revision:
+                    break
+        self._show(name, stamp)
         with self.cluster.writing() as client:
             indexed = client.count(index=name)["count"]
         if indexed != stored:

@@ -10,6 +10,7 @@ from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from flask import Flask, Response, g, request
+from markupsafe import Markup
 
 LANGUAGES = {"en": "en", "zh": "zh-Hans"}
 
@@ -18,14 +19,16 @@ def install(app: Flask) -> None:
     app.jinja_env.add_extension("jinja2.ext.i18n")
     app.jinja_env.install_gettext_callables(_, ngettext, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.globals.update(language=language, LANGUAGES=LANGUAGES, switch_url=_switch_url)
+    app.jinja_env.globals["_"] = _in_template
     app.after_request(_remember)
 
 
 def language() -> str:
     """Chosen once for each request: a page asks hundreds of times."""
-    if "language" not in g:
-        g.language = _wished()
-    return str(g.language)
+    try:
+        return str(g.language)
+    except AttributeError:
+        return str(g.setdefault("language", _wished()))
 
 
 def _wished() -> str:
@@ -40,6 +43,16 @@ def _wished() -> str:
 
 def _(message: str) -> str:
     return _translations(language()).gettext(message)
+
+
+def _in_template(message: str, **values: object) -> Markup:
+    """What Jinja's own `_` does, with less work for each call. The values are escaped."""
+    return Markup(_(message)) % values if values else _fixed_text(language(), message)
+
+
+@cache
+def _fixed_text(code: str, message: str) -> Markup:
+    return Markup(_translations(code).gettext(message)) % {}
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

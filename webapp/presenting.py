@@ -54,12 +54,13 @@ def listed_authors(hit: Hit, most: int | None) -> list[str]:
 
 
 def search_url(search: Search | None = None, **changes: Any) -> str:
-    query = replace(search or Search(), **changes).query_string()
+    search = search or Search()
+    query = (replace(search, **changes) if changes else search).query_string()
     return f"{request.script_root}/?{query}" if query else f"{request.script_root}/"
 
 
 def filter_url(name: str, value: object) -> str:
-    return search_url(filters={name: (str(value),)})
+    return search_url(Search(filters={name: (str(value),)}))
 
 
 def author_url(name: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Self
 from urllib.parse import urlencode
 
@@ -23,6 +24,7 @@ SORTS: dict[str, list[Any]] = {
     "added": [{"position": {"order": "desc"}}],
 }
 
+_remembered = lru_cache(maxsize=2048)(urlencode)
 
 #: Parameters that narrow a search by the team's own data. `store.scopes` gives them meaning.
 SCOPES = ("list", "assigned", "status", "since")
@@ -89,17 +91,16 @@ class Search:
 
     def pairs(self) -> list[tuple[str, str]]:
         """The inverse of `from_pairs`, without the defaults."""
-        default = Search()
-        filters = [(name, value) for name, values in self.filters.items() for value in values]
         changed = [
-            (name, str(getattr(self, name)))
+            (name, str(value))
             for name in ("q", "sort", "size", "page")
-            if getattr(self, name) != getattr(default, name)
+            if (value := getattr(self, name)) != getattr(Search, name)
         ]
-        return sorted([*changed, *filters, *self.scope.items()], key=lambda pair: pair[0] != "q")
+        filters = [(name, value) for name, values in self.filters.items() for value in values]
+        return [*changed, *filters, *self.scope.items()]
 
     def query_string(self) -> str:
-        return urlencode(self.pairs())
+        return "&".join(map(_encoded, self.pairs()))
 
     def toggled(self, name: str, value: str) -> Self:
         """This search with one filter value added or removed, back on its first page."""
@@ -108,6 +109,11 @@ class Search:
         kept = tuple(other for other in old if term(other) != term(value))
         filters = {**self.filters, name: (*old, value) if kept == old else kept}
         return replace(self, page=1, filters={key: v for key, v in filters.items() if v})
+
+
+def _encoded(pair: tuple[str, str]) -> str:
+    """A page's hundreds of links repeat the same few values. A long one is not worth keeping."""
+    return _remembered((pair,)) if len(pair[1]) < 200 else urlencode([pair])
 
 
 def _filter(name: str, values: list[str]) -> tuple[str, ...]:

@@ -8,12 +8,20 @@ from sqlalchemy import ColumnElement, Connection, select
 from papersearch.errors import BadParameter, Forbidden, NotFound
 from papersearch.store import clock, typed
 from papersearch.store.members import SOLO_ID, Member
-from papersearch.store.resolving import belongs_to, resolved
+from papersearch.store.resolving import IDS, belongs_to, resolved
 from papersearch.store.rows import in_chunks, insert_rows
 from papersearch.store.schema import members, papers
 from papersearch.store.schema.triage import list_entries, lists
 
 _LISTS = select(lists.c.id, lists.c.name, lists.c.maker_id, lists.c.created_at)
+_HELD = resolved(list_entries).where(belongs_to(list_entries, IDS)).subquery()
+_HOLDING = (
+    _LISTS.add_columns(_HELD.c.paper, members.c.id, members.c.name, members.c.is_admin)
+    .select_from(lists)
+    .outerjoin(_HELD, _HELD.c.list_id == lists.c.id)
+    .outerjoin(members, members.c.id == _HELD.c.assignee_id)
+    .order_by(lists.c.id.desc(), _HELD.c.paper_id != _HELD.c.paper, _HELD.c.paper_id)
+)
 
 
 @dataclass(frozen=True)
@@ -98,16 +106,8 @@ def holding(
     connection: Connection, paper_ids: Sequence[str]
 ) -> dict[PaperList, dict[str, Member | None]]:
     """Every list, newest first, with those of these papers that it holds and their assignees."""
-    held = resolved(list_entries).where(belongs_to(list_entries, paper_ids)).subquery()
-    query = (
-        _LISTS.add_columns(held.c.paper, members.c.id, members.c.name, members.c.is_admin)
-        .select_from(lists)
-        .outerjoin(held, held.c.list_id == lists.c.id)
-        .outerjoin(members, members.c.id == held.c.assignee_id)
-        .order_by(lists.c.id.desc(), held.c.paper_id != held.c.paper, held.c.paper_id)
-    )
     found: dict[PaperList, dict[str, Member | None]] = {}
-    for row in connection.execute(query):
+    for row in connection.execute(_HOLDING, {"ids": paper_ids}):
         entries, paper = found.setdefault(PaperList(*row[:4]), {}), row[4]
         if paper and not entries.get(paper):
             entries[paper] = Member(*row[5:]) if row[5] else None

@@ -10,7 +10,7 @@ from papersearch.errors import BadParameter
 from papersearch.store import papers, typed
 from papersearch.store.database import upsert
 from papersearch.store.members import Member
-from papersearch.store.resolving import belongs_to, resolved
+from papersearch.store.resolving import IDS, belongs_to, resolved
 from papersearch.store.rows import in_chunks
 from papersearch.store.schema import members
 from papersearch.store.schema.triage import marks
@@ -19,6 +19,13 @@ KEEP, SKIP, UNREAD = "keep", "skip", "unread"
 MAX_NOTE = 10_000
 
 _OLDEST_FIRST = (marks.c.decided_at.nulls_last(), marks.c.member_id, marks.c.paper_id)
+_OF_PAPERS = (
+    resolved(marks)
+    .add_columns(members.c.name)
+    .join(members, members.c.id == marks.c.member_id)
+    .where(marks.c.verdict.is_not(None) | (marks.c.note != ""), belongs_to(marks, IDS))
+    .order_by(*_OLDEST_FIRST)
+)
 
 
 @dataclass(frozen=True)
@@ -40,12 +47,9 @@ class Mark:
 
 def of_papers(connection: Connection, paper_ids: Sequence[str]) -> dict[str, list[Mark]]:
     """Papers with no mark are left out."""
-    query = resolved(marks).add_columns(members.c.name)
-    query = query.join(members, members.c.id == marks.c.member_id).order_by(*_OLDEST_FIRST)
-    query = query.where(marks.c.verdict.is_not(None) | (marks.c.note != ""))
     found: dict[str, dict[int, Mark]] = {}
     for chunk in in_chunks(paper_ids):
-        for row in connection.execute(query.where(belongs_to(marks, chunk))):
+        for row in connection.execute(_OF_PAPERS, {"ids": chunk}):
             by_member = found.setdefault(row.paper, {})
             mark = by_member.get(row.member_id) or Mark(row.member_id, row.name)
             notes = (*mark.notes, Note(row.paper_id, row.note)) if row.note else mark.notes

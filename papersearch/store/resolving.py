@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Table, func, select
+from sqlalchemy import BindParameter, ColumnElement, Select, Table, bindparam, func, select
 
 from papersearch.store.schema import papers
 
 _THEN, _NOW = papers.alias("made_on"), papers.alias("stands_for")
+#: Stands for the ids in a query that every page runs, and that is therefore built only once.
+IDS: BindParameter[Any] = bindparam("ids", expanding=True)
 
 
 def resolved(table: Table) -> Select[Any]:
@@ -21,7 +23,7 @@ def resolved(table: Table) -> Select[Any]:
     )
 
 
-def belongs_to(table: Table, paper_ids: Sequence[str]) -> ColumnElement[bool]:
+def belongs_to(table: Table, paper_ids: Sequence[str] | BindParameter[Any]) -> ColumnElement[bool]:
     """Whether a row was made on one of these papers, or on one since merged into them."""
     related = papers.c.id.in_(paper_ids) | papers.c.merged_into.in_(paper_ids)
     return table.c.paper_id.in_(select(papers.c.id).where(related))

@@ -2,7 +2,6 @@
 
 import re
 import threading
-import time
 
 import pytest
 import urllib3
@@ -10,15 +9,9 @@ import urllib3
 from papersearch import cluster
 from tests.support.samples import FULL, LAUNDRY, numbered
 from tests.support.team import PASSWORD, add_member
+from tests.support.waiting import until
 
 BUSY = 429, b'{"error": {"type": "es_rejected_execution_exception", "reason": "queue is full"}}'
-
-
-def until(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 @pytest.mark.parametrize(
@@ -39,6 +32,23 @@ def test_a_search_gets_a_503_and_the_next_one_works(site, monkeypatch, fault, ca
     assert (response.status_code, response.headers["Retry-After"]) == (503, "5")
     assert cause in response.json["error"]["message"]
     site.relay.fault = None
+    assert site.search("drift")["total"] == 1
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("table", ["members", "terms", "spellings"])
+def test_a_search_gets_a_503_while_the_store_fails_and_works_after(site, table):
+    def rename(old, new):
+        with site.store.writing() as connection:
+            connection.exec_driver_sql(f"ALTER TABLE {old} RENAME TO {new}")
+
+    site.add(FULL)
+    site.search("drift")
+    rename(table, "mislaid")
+    response = site.web.get("/api/search?q=drift")
+    rename("mislaid", table)
+    assert response.status_code == 503
+    assert "Cannot use the store" in response.json["error"]["message"]
     assert site.search("drift")["total"] == 1
 
 

@@ -1,7 +1,13 @@
 """The main job, on the team's own file and on the whole conference."""
 
 import json
+import re
+from collections import Counter
 
+import pytest
+
+from papersearch.folding import HAS_CJK
+from papersearch.names import name_key
 from tests.support.data import DATA, needs_data
 
 pytestmark = needs_data
@@ -56,3 +62,26 @@ def test_the_whole_conference(icml):
     areas = icml.facet("area")
     assert (areas["Deep Learning"], areas["Unclassified"], sum(areas.values())) == (2241, 568, 6628)
     assert icml.search(area="Unclassified")["total"] == 568
+
+
+def test_the_author_box_agrees_with_a_plain_count(icml):
+    hits = [json.loads(line) for line in icml.web.get("/api/export?format=jsonl").text.splitlines()]
+    counts = Counter(key for hit in hits for key in set(map(name_key, hit["authors"])))
+    odd = [key for key in sorted(counts) if re.search("[^a-z ]", key) and not HAS_CJK.search(key)]
+    keys = [*sorted(counts)[::900], *odd[:: len(odd) // 25]]
+    for typed in {key.split()[-1][:length] for key in keys for length in (2, 3, 14)}:
+        start = re.compile(f"(?:^|[ (-]){re.escape(typed)}")
+        expected = sorted((-count, key) for key, count in counts.items() if start.search(key))[:20]
+        found = icml.web.get("/api/authors", query_string={"name": typed}).json["authors"]
+        assert [(-one["count"], name_key(one["value"])) for one in found] == expected, typed
+
+
+@pytest.mark.parametrize("query", ["diffusion", "diffusion sampling", '"graph neural" -attention'])
+def test_author_counts_are_exact_for_broad_and_narrow_queries(icml, query):
+    export = icml.web.get("/api/export", query_string={"format": "jsonl", "q": query})
+    hits = map(json.loads, export.text.splitlines())
+    counts = Counter(key for hit in hits for key in set(map(name_key, hit["authors"])))
+    expected = sorted((-count, key) for key, count in counts.items())[:20]
+    facet = icml.search(query)["facets"]["author"]
+    assert [(-one["count"], name_key(one["value"])) for one in facet] == expected
+    assert icml.web.get("/api/authors", query_string={"q": query}).json["authors"] == facet
