@@ -12,6 +12,7 @@ from papersearch.search.scripts import simplified
 
 #: Raise this when the same paper would give a different document; indexes are then rebuilt.
 VERSION = 3
+_SHARED = ("id", "heading", "abstract", "authors", "keywords", "area", "decision")
 
 
 def to_document(paper: Paper, position: int) -> dict[str, Any]:
@@ -35,9 +36,13 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
         "decision": record.decision,
     }
     # What is searched is not stored a second time, unless it differs from the paper's own.
-    details = {key: value for key, value in paper.to_json().items() if value != document.get(key)}
+    details = {
+        key: value
+        for key, value in paper.to_json().items()
+        if value != (document[key] if key in _SHARED else None)
+    }
     return document | {"details": details}
 
 
 def from_document(source: dict[str, Any]) -> Paper:
-    return Paper.from_json(source | source["details"])
+    return Paper.from_json({key: source[key] for key in _SHARED} | source["details"])
