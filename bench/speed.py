@@ -20,7 +20,7 @@ from bench.meilisearch import Meilisearch, running_meilisearch
 from bench.timing import Client, System, Times, race, title_queries
 
 PAPERS = 100_000
-WARMING, TIMED = 1200, 400
+WARMING, TIMED = 4000, 400
 
 
 def sample(count: int = PAPERS) -> list[Item]:
@@ -39,7 +39,7 @@ def import_time(collection: Collection) -> tuple[float, int]:
         with suppress(psutil.Error):
             family = [watched, *watched.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family) >> 20)
-        time.sleep(0.1)
+        time.sleep(0.25)
     if process.returncode:
         sys.exit("The import failed.")
     return time.perf_counter() - started, peak
@@ -56,13 +56,14 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     large = Collection("speed", url, lambda: papers)
     small = Collection("speed-small", url, lambda: papers[: PAPERS // 10])
     floor = Floor(url)
-    import_time(small)  # Warms the engine.
+    cold, _ = import_time(large)  # Also warms the engine.
     (tenth, _), (ours, peak) = import_time(small), import_time(large)
     small.clear()
     bare = seconds(partial(floor.load, large.file))
     theirs = seconds(partial(meilisearch.load, "large", large.file))
     print(f"Import of {PAPERS:,} papers")
-    for name, spent in (("papersearch", ours), ("bare engine", bare), ("Meilisearch", theirs)):
+    timed = {"papersearch": ours, "  on an engine just started": cold}
+    for name, spent in (timed | {"bare engine": bare, "Meilisearch": theirs}).items():
         print(f"  {name:<28}{spent:6.1f} s   {PAPERS / spent:6,.0f} papers/s")
     print(f"  {ours / theirs:.2f} of Meilisearch's time; {ours / tenth:.1f} times that of a tenth")
     print(f"  peak memory {peak} MB")
@@ -70,7 +71,6 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     queries = title_queries(papers, WARMING + TIMED)
     with large.serving(vectors=False) as (site, _):
         print(f"  a running site joins the segments in {seconds(large.await_merge):.0f} s")
-        print(f"  {large.sizes()}")
         systems: dict[str, System] = {
             "papersearch": lambda query: site.get("/api/search", q=query),
             "/healthz": lambda _: site.get("/healthz"),
@@ -86,6 +86,7 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
             times["papersearch"].percentile(s) / times[other].percentile(s) for s in (0.5, 0.95)
         )
         print(f"  against {other}: p50 {p50:.2f}, p95 {p95:.2f}")
+    print(f"Size: {large.sizes()}")
 
 
 def one_conference(url: str, meilisearch: Meilisearch) -> None:

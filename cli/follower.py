@@ -40,7 +40,7 @@ def follow(importer: int) -> None:
         index = Index(Cluster(settings), store)
         while os.getppid() == importer:
             with suppress(PapersearchError):
-                index.sync()
+                index.sync(show=False)
             time.sleep(0.2)
 
 

@@ -15,7 +15,7 @@ from papersearch.store import Store, imports
 from papersearch.store.imports import Counts, Status
 
 #: A commit rewrites much of each SQL index, so a long import goes on to larger batches.
-BATCH, LARGE_BATCH = 1000, 3000
+BATCH, LARGE_BATCH = 1000, 5000
 
 
 def run_import(

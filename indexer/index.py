@@ -46,16 +46,18 @@ class Index:
                 return LiveIndex(name, None)
         return None
 
-    def sync(self) -> None:
-        """Make every stored paper searchable, building a new index if need be."""
+    def sync(self, *, show: bool = True) -> None:
+        """Make every stored paper searchable, building a new index if need be. Without `show`,
+        that is left to the next sync or the engine's own refresh, which makes fewer segments."""
         with self._locked():
             live = self._ours(self.live())
             store_id, revision = self.store.position()
             if live and live.stamp and live.stamp.descends_from(store_id):
-                fresh = Stamp(store_id, current_layout(), min(revision, live.stamp.revision))
-                if live.stamp == fresh:
-                    if (pushed := self._push(live.name, fresh)) != fresh:
-                        self._show(live.name, pushed)
+                held = live.stamp
+                if held.fits(store_id, revision):
+                    pushed = self._push(live.name, held)
+                    if pushed != held or (show and not held.is_shown):
+                        self._stamp(live.name, replace(pushed, is_shown=show))
                     return
                 self.progress.note("The index is out of date, so a new one is being built.")
             elif live and not self.cluster.settings.uses_local_node:
@@ -110,9 +112,10 @@ class Index:
             self.progress.step("Indexing", done, len(ids))
         return replace(stamp, revision=revision)
 
-    def _show(self, name: str, stamp: Stamp) -> None:
+    def _stamp(self, name: str, stamp: Stamp) -> None:
         with self.cluster.writing() as client:
-            client.indices.refresh(index=name)
+            if stamp.is_shown:
+                client.indices.refresh(index=name)
             client.indices.put_mapping(index=name, meta=asdict(stamp))
 
     def _rebuild(self, old: LiveIndex | None) -> int:
@@ -143,7 +146,7 @@ class Index:
                     stored = papers.count(connection)
                 if self.store.position()[1] == stamp.revision:
                     break
-        self._show(name, stamp)
+        self._stamp(name, stamp)
         with self.cluster.writing() as client:
             indexed = client.count(index=name)["count"]
         if indexed != stored:

@@ -18,6 +18,15 @@ class Stamp:
     store: str
     layout: str
     revision: int
+    #: False while the last of those papers await a refresh.
+    is_shown: bool = True
+
+    def fits(self, store_id: str, revision: int) -> bool:
+        """Whether the index needs no more than the store's later changes."""
+        return (self.store, self.layout) == (
+            store_id,
+            current_layout(),
+        ) and self.revision <= revision
 
     def descends_from(self, store_id: str) -> bool:
         """A restore changes only the part of a store's id after the dot."""
@@ -46,7 +55,7 @@ def index_body(stamp: Stamp, settings: Settings) -> dict[str, Any]:
         "settings": {
             "number_of_shards": settings.shards,
             **copies,
-            "refresh_interval": "30s",  # Every push ends with a refresh of its own.
+            "refresh_interval": "30s",  # Every import ends with a refresh of its own.
             "analysis": definition("analysis"),
         },
         "mappings": definition("fields") | {"_meta": asdict(stamp)},

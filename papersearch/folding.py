@@ -17,8 +17,9 @@ _LETTERS = str.maketrans(
     | dict.fromkeys("“”", '"')
     | dict.fromkeys(map(chr, range(0x300, 0x370)))
 )
-_ONLY_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
-_NOT_ASCII = re.compile("[^\0-\x7f]+")
+_ONLY_WORDS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+# Written with its first character apart, it is found several times faster.
+_NOT_ASCII = re.compile("[^\0-\x7f][^\0-\x7f]*")
 
 
 def fold(text: str) -> str:
@@ -34,7 +35,8 @@ def _fold_run(run: re.Match[str]) -> str:
 
 def folded_words(text: str) -> list[str]:
     """The words of `text`, folded. Each CJK character counts as a word."""
-    folded = fold(text)
-    if folded.isascii():
-        return folded.encode().translate(_ONLY_WORDS).decode().split()
-    return WORD.findall(folded)
+    spaced = fold(text).encode(errors="replace").translate(_ONLY_WORDS).decode()
+    if spaced.isascii():
+        return spaced.split()
+    pieces = spaced.split()
+    return [word for one in pieces for word in ((one,) if one.isascii() else WORD.findall(one))]

@@ -64,6 +64,8 @@ def _index(here: Workspace) -> str:
         raise PapersearchError(f"{live.name} has the mapping of another release. {remedy}")
     if waiting := len(papers.changed_ids(here.store, after=live.stamp.revision)):
         raise PapersearchError(f"{waiting:,} papers await indexing. {remedy}")
+    if not live.stamp.is_shown:
+        raise PapersearchError(f"An import is still indexing, or was cut short. {remedy}")
     found = audit.compare(here.cluster, here.store, here.terminal)
     kinds = {
         "missing from it": found.missing,

@@ -120,6 +120,8 @@ class Merger:
     def _verdicts(self, profile: Profile) -> dict[Group, tuple[Verdict, Member]]:
         """For each related paper, the verdict and the record that it rests on."""
         ids = sorted({id for key in profile.keys[1] for id in self._holders.get(key, ())})
+        if not (ids or _exported_id(profile)):
+            return {}
         groups = dict.fromkeys(
             self.bench.members[id].group for id in ids if id in self.bench.members
         )

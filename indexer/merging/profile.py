@@ -71,9 +71,7 @@ class Profile:
     @cached_property
     def abstract(self) -> list[str]:
         """The abstract's words; empty if it says nothing."""
-        words = folded_words(plain(self.record.abstract or ""))
-        is_boilerplate = len(words) < 40 and _BOILERPLATE_ABSTRACT.search(" ".join(words))
-        return [] if is_boilerplate or len(words) < _MIN_ABSTRACT_WORDS else words
+        return _abstract_words(self.record)
 
     @cached_property
     def word_pairs(self) -> frozenset[tuple[str, str]]:
@@ -101,7 +99,7 @@ class Profile:
 
     def _abstract_keys(self) -> list[str]:
         """A few samples of the long words (MinHash); a light revision leaves some unchanged."""
-        words = self.abstract
+        words = _abstract_words(self.record)  # Not kept: few records have a twin to compare with.
         if not words:
             return []
         if HAS_CJK.match(words[len(words) // 2]):
@@ -117,6 +115,12 @@ class Profile:
                 if len(keys) == _BANDS:
                     return keys
         return [*keys, f"opening:{''.join(words)[:60]}"]
+
+
+def _abstract_words(record: Record) -> list[str]:
+    words = folded_words(plain(record.abstract or ""))
+    is_boilerplate = len(words) < 40 and _BOILERPLATE_ABSTRACT.search(" ".join(words))
+    return [] if is_boilerplate or len(words) < _MIN_ABSTRACT_WORDS else words
 
 
 def _number(key: str) -> int:

@@ -62,7 +62,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SIGNS_OF_MARKUP = (*"<$\\*_`{~&", "--", "''", "://")
-_TOKEN_SIGN = re.compile(r"[<$\\*_`'\[{~&^:-]")
+# A hyphen, an apostrophe or a colon is a sign only as the start of `--`, `''` or `://`.
+_TOKEN_SIGN = re.compile(r"[<$\\*_`'\[{~&^:-](?:(?<![-':])|(?=[-'/]))")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _GLUED = re.compile(r"(emph|textbf|textit|textsc|texttt|mathbb|mathcal|mathrm|mathbf)(.+)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
@@ -120,7 +121,7 @@ def _tidy(spans: list[Span]) -> tuple[Span, ...]:
             continue
         if result and span.formula is None and result[-1][1:] == span[1:]:
             text = result.pop().text + text
-        result.append(span._replace(text=text))
+        result.append(span if text is span.text else Span(text, *span[1:]))
     if result and (last := result.pop()).text.strip():
         result.append(last._replace(text=last.text.rstrip()))
     return tuple(result)

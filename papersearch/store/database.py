@@ -92,10 +92,7 @@ class Store:
 
     def position(self) -> tuple[str, int]:
         """This store's id and its latest revision."""
-        with self.reading() as connection:
-            store_id, revision = connection.execute(
-                select(identity.c.store_id, identity.c.revision)
-            ).one()
+        ((store_id, revision),) = self.lookup("SELECT store_id, revision FROM identity")
         return store_id, revision
 
     @contextmanager

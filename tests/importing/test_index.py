@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from indexer import bulk, index
+from indexer import bulk, index, layout
 from indexer.importing import run_import
 from indexer.readers import Source
 from indexer.reading import Reading
@@ -60,6 +60,18 @@ def test_a_rebuild_catches_up_on_an_import_made_meanwhile(site):
     assert site.search()["total"] == 2
 
 
+def test_what_a_long_import_has_only_pushed_is_shown_by_any_later_sync(site):
+    site.add(FULL)
+    run_import(site.store, Reading([Source(site.write([LAUNDRY]), "long")], print))
+    site.engine("PUT", f"/{site.settings.index}/_settings", {"refresh_interval": "-1"})
+    index.Index(site.cluster, site.store).sync(show=False)
+    assert site.search()["total"] == 1
+    assert "was cut short" in site.cli("doctor", expect=1).stdout
+    index.Index(site.cluster, site.store).sync()
+    assert site.search()["total"] == 2
+    site.cli("doctor")
+
+
 def test_a_short_rebuild_is_thrown_away_and_the_old_index_serves(site):
     site.add(FULL, LAUNDRY)
     old = site.indexes()
@@ -73,7 +85,8 @@ def test_a_short_rebuild_is_thrown_away_and_the_old_index_serves(site):
 def test_a_changed_mapping_is_noticed(site, monkeypatch):
     site.add(FULL)
     old = site.indexes()
-    monkeypatch.setattr(index, "current_layout", lambda: "later")
+    for module in (index, layout):
+        monkeypatch.setattr(module, "current_layout", lambda: "later")
     assert "out of date" in site.cli("index", site.write([LAUNDRY])).stderr
     assert site.indexes() != old
     assert site.search()["total"] == 2

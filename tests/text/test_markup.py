@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from papersearch.folding import fold
+from papersearch.folding import WORD, fold, folded_words
 from papersearch.markup import parse, plain
 from papersearch.markup.render import to_html
 from tests.support.data import DATA, corpus, needs_data
@@ -104,3 +104,8 @@ def test_no_word_is_lost_from_any_real_abstract():
                 words = re.findall(r"[A-Za-z]{2,}|[0-9]+", instructions.sub(" ", source))
                 lost += [(paper["id"], word) for word in words if word.lower() not in text]
     assert lost == []
+
+
+@given(st.text(st.sampled_from("aZ9 _-'.é，–图α²\u0301😀\ud800") | st.characters()))
+def test_the_quick_split_into_words_agrees_with_the_plain_one(text):
+    assert folded_words(text) == WORD.findall(fold(text))
