@@ -39,6 +39,7 @@ services:
       xpack.license.self_generated.type: basic
       xpack.security.enabled: "true"
       xpack.security.http.ssl.enabled: "false"
+      # With the default tenth of a small heap, a long import is written and merged in scraps.
       indices.memory.index_buffer_size: 25%
       # The default percentages lock the index on a large disk that has gigabytes to spare.
       cluster.routing.allocation.disk.watermark.low: 2gb

@@ -9,6 +9,8 @@ import json
 import pytest
 
 from cli.stack.users import READER, WRITER
+from indexer.index import Index
+from tests.support.samples import numbered
 from tests.support.specification import endpoints
 
 PASSWORDS = {
@@ -111,6 +113,10 @@ def test_the_roles_allow_what_the_worker_and_the_site_send(site):
     site.add({"title": "Folding laundry", "authors": ["Milo Vantreck"]})
     site.cli("reindex")
     site.cli("doctor")
+    for start in range(0, 1800, 600):
+        site.add(*numbered(1800)[start : start + 600])
+    Index(site.cluster, site.store).compact()
+    assert any("_forcemerge" in request.target for request in site.relay.requests)
     check(WRITER)
     (hit,) = site.search("laundry")["hits"]
     for path in ("/", "/healthz", "/api/authors?name=mi", f"/api/papers/{hit['id']}"):
