@@ -92,12 +92,12 @@ class Search:
     def pairs(self) -> list[tuple[str, str]]:
         """The inverse of `from_pairs`, without the defaults."""
         changed = [
-            (name, str(value))
+            (name, value)
             for name in ("q", "sort", "size", "page")
             if (value := getattr(self, name)) != getattr(Search, name)
         ]
         filters = [(name, value) for name, values in self.filters.items() for value in values]
-        return [*changed, *filters, *self.scope.items()]
+        return [(name, str(value)) for name, value in (*changed, *filters, *self.scope.items())]
 
     def query_string(self) -> str:
         return "&".join(map(_encoded, self.pairs()))

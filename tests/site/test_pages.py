@@ -4,6 +4,7 @@ import pytest
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
+from papersearch.search.parameters import Search
 from tests.support.data import ROOT
 from tests.support.samples import FULL, UNTITLED
 
@@ -111,3 +112,9 @@ def test_every_message_has_a_translation_and_none_is_left_over():
     for message, translation in translated.items():
         assert translation
         assert set(re.findall(r"%\(\w+\)", message)) == set(re.findall(r"%\(\w+\)", translation))
+
+
+def test_a_link_holds_numbers_and_long_text_alike():
+    search = Search(q="图 &" * 100, page=2, filters={"year": (2026,)}, scope={"list": 7})
+    encoded = "%E5%9B%BE+%26" * 100
+    assert search.query_string() == f"q={encoded}&page=2&year=2026&list=7"
