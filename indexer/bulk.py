@@ -20,8 +20,7 @@ BACKOFF = (0.25, 0.5, 1, 2, 4, 8)
 
 
 def push(cluster: Cluster, index: str, batches: Iterable[Sequence[PaperRow]]) -> Iterator[int]:
-    """Yield each batch's size once the engine has it. The next is prepared meanwhile.
-    Batches may arrive in any order, so no paper may be in two of them."""
+    """Yield each batch's size once the engine has it. The next is prepared meanwhile."""
     with ThreadPoolExecutor(SENDERS) as senders:
         sending: deque[Future[int]] = deque()
         for batch in batches:
@@ -33,10 +32,12 @@ def push(cluster: Cluster, index: str, batches: Iterable[Sequence[PaperRow]]) ->
 
 
 def _action(row: PaperRow) -> bytes:
+    # A slow engine may still carry out a request that we gave up on, and after a newer one.
+    target = {"_id": row.id, "version": row.revision, "version_type": "external_gte"}
     if row.paper is None:
-        return orjson.dumps({"delete": {"_id": row.id}}) + b"\n"
+        return orjson.dumps({"delete": target}) + b"\n"
     document = orjson.dumps(to_document(row.paper, row.position))
-    return b"%s\n%s\n" % (orjson.dumps({"index": {"_id": row.id}}), document)
+    return b"%s\n%s\n" % (orjson.dumps({"index": target}), document)
 
 
 def _send(cluster: Cluster, index: str, actions: list[bytes]) -> int:
@@ -72,6 +73,8 @@ def _rejected(cluster: Cluster, index: str, actions: list[bytes]) -> list[bytes]
         if "error" not in outcome:
             continue
         kind, reason = cause_of(outcome["error"])
+        if kind == "version_conflict_engine_exception":
+            continue
         if kind == "cluster_block_exception":
             raise EngineUnavailable(
                 f"The search engine blocks writes, as it does when its disk is full ({reason}). "

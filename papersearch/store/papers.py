@@ -1,7 +1,7 @@
 """Reading and writing merged papers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import orjson
 from sqlalchemy import Connection, func, select
@@ -16,21 +16,23 @@ from papersearch.store.schema import papers
 
 @dataclass(frozen=True, slots=True)
 class PaperRow:
-    """`paper` is None once the paper is gone. `position` is its place in order of arrival."""
+    """`paper` is None once the paper is gone. `position` is its place in order of arrival.
+    `revision` is that of its last change, or 0 for a row that has yet to be saved."""
 
     id: str
     position: int
     paper: Paper | None
     merged_into: str | None = None
+    revision: int = field(default=0, compare=False)
 
 
 def load(connection: Connection, ids: Sequence[str]) -> dict[str, PaperRow]:
     found = select_among(
-        connection, "SELECT id, position, data, merged_into FROM papers WHERE id IN", ids
+        connection, "SELECT id, position, data, merged_into, revision FROM papers WHERE id IN", ids
     )
     return {
-        id: PaperRow(id, position, Paper.from_json(orjson.loads(data)) if data else None, target)
-        for id, position, data, target in found
+        id: PaperRow(id, position, Paper.from_json(orjson.loads(data)) if data else None, *rest)
+        for id, position, data, *rest in found
     }
 
 

@@ -68,6 +68,30 @@ def test_an_import_into_a_slow_engine_ends_and_loses_nothing(site, monkeypatch):
     assert site.search()["total"] == 2
 
 
+@pytest.mark.parametrize("later", ["completed", "removed"])
+def test_a_write_that_arrives_late_undoes_no_newer_one(site, later):
+    def delay(sent, forward):
+        if "_bulk" in sent.target:
+            delayed.append(forward)
+            return site.relay.HANG_UP
+        return None
+
+    delayed = []
+    site.cli("reindex")
+    site.relay.fault = delay
+    site.cli("index", site.write([FULL | {"abstract": None}]), expect=1)
+    site.relay.fault = None
+    if later == "completed":
+        site.add(FULL)
+    else:
+        site.cli("imports", "undo", 1)
+    assert delayed[0]().status == 200
+    site.engine("POST", f"/{site.settings.index}/_refresh")
+    expected = [FULL["abstract"]] if later == "completed" else []
+    assert [hit["abstract"] for hit in site.search()["hits"]] == expected
+    site.cli("doctor")
+
+
 def test_a_running_site_mends_a_deleted_index_and_a_lifted_block_by_itself(site):
     site.add(FULL)
     with site.serving() as address:
