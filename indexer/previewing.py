@@ -16,7 +16,7 @@ from papersearch.store import Store, schema
 from papersearch.store.imports import Counts, Status
 from papersearch.store.jobs import Options, Preview
 
-#: The most records that are tried. It holds the write lock as long as one batch of an import.
+#: The most records that are tried. The write lock is held meanwhile.
 SAMPLE = 1000
 EXAMPLES = 3
 REMARKS = 50
@@ -40,7 +40,7 @@ def preview(store: Store, source: Source, options: Options, progress: Progress =
         if total % 2000 == 0:
             progress.step("Reading", total)
     if reading.failed_files or not total:
-        raise InputError(" ".join(dict.fromkeys([remarks.last, *remarks.first[:3]])))
+        raise InputError("\n".join(dict.fromkeys([remarks.last, *remarks.first[:3]])))
     tried = _rehearsed(store, sample)
     added = tried.added * total // len(sample)
     enriched = tried.enriched * total // len(sample)
@@ -65,7 +65,8 @@ class _Remarks:
 
     def add(self, remark: str) -> None:
         # A remark may quote the very bytes that could not be read.
-        self.last = remark[:600].replace("\0", "").encode(errors="replace").decode()
+        text = remark[:600].replace("\0", "").replace("\n", " ")
+        self.last = text.encode(errors="replace").decode()
         self.count += 1
         if self.count <= REMARKS:
             self.first.append(self.last)

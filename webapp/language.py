@@ -12,6 +12,8 @@ from babel.messages.pofile import read_po
 from flask import Flask, Response, g, request
 from markupsafe import Markup
 
+from webapp import reasons
+
 LANGUAGES = {"en": "en", "zh": "zh-Hans"}
 
 
@@ -20,6 +22,7 @@ def install(app: Flask) -> None:
     app.jinja_env.install_gettext_callables(_, ngettext, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.globals.update(language=language, LANGUAGES=LANGUAGES, switch_url=_switch_url)
     app.jinja_env.globals["_"] = _in_template
+    app.add_template_filter(reason)
     app.after_request(_remember)
 
 
@@ -43,6 +46,11 @@ def _wished() -> str:
 
 def _(message: str) -> str:
     return _translations(language()).gettext(message)
+
+
+def reason(message: str) -> str:
+    """For a message that was written outside the web app, and so in English."""
+    return reasons.translated(message, language())
 
 
 def _in_template(message: str, **values: object) -> Markup:

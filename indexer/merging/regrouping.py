@@ -42,7 +42,7 @@ def split(store: Store, paper_id: str, record_ids: Collection[int]) -> tuple[str
         rest = [member for member in group.members if member.id not in record_ids]
         if len(taken) != len(set(record_ids)) or not taken or not rest:
             numbers = ", ".join(str(member.id) for member in group.members)
-            raise BadParameter(f"Name some, but not all, of this paper's records: {numbers}.")
+            raise BadParameter(f"Choose some, but not all, of this paper's records: {numbers}.")
         bench.mark(taken, rest, PairState.APART)
         (other,) = _scatter(bench, group, [taken, rest])
         bench.save()

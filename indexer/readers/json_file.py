@@ -24,7 +24,7 @@ def read(source: Source) -> Iterator[Entry | Problem]:
     values = _values(source)
     items = objects.papers_in(values, source)
     if not items:
-        raise InputError(f"{source.name}: no papers found in this JSON. {_remedy(values)}")
+        raise InputError(f"{source.name}: no papers found in this JSON. {_remedy(values)}.")
     for number, item in enumerate(items, 1):
         yield objects.entry(number, item, source)
 
@@ -56,8 +56,8 @@ def _remedy(value: Any) -> str:
     while isinstance(value, list) and value:
         value = value[0]
     if isinstance(value, dict) and value:
-        return f"The first object {objects.lacks_title(value)}."
-    return "It should hold a list of objects, each with a title or an abstract."
+        return f"The first object {objects.lacks_title(value)}"
+    return "It should hold a list of objects, each with a title or an abstract"
 
 
 READER = Reader("JSON", recognises, read, unit="item")

@@ -51,6 +51,13 @@ def until(condition):
     return found
 
 
+def test_a_chinese_page_says_in_chinese_what_cannot_be_read(desk):
+    page = desk.submit(text=lines(FULL, {"authors": TEAM}))
+    assert "<li>第 2 行：这个对象既没有标题" in desk.get(f"{page}?lang=zh").text
+    refused = desk.post("/import", text=lines({"title": ""}, {"title": " "})).text
+    assert "没有找到论文。\n粘贴的文本，第 1 行：这条记录既没有标题，也没有摘要。\n" in refused
+
+
 def test_the_preview_changes_nothing_and_foretells_the_import(site, desk):
     dated = {"venue": "ICML", "year": 2026}
     site.add(UNTITLED, LAUNDRY | dated)

@@ -4,6 +4,8 @@ import pytest
 
 from indexer import readers
 from indexer.readers import Entry, Problem, Source
+from papersearch.errors import InputError
+from tests.support.translation import assert_translated
 
 
 @dataclass
@@ -41,9 +43,15 @@ def read(save):
     def read(content, name="papers", **columns):
         notes = []
         source = save(content, name, columns=columns, note=notes.append)
-        items = list(readers.read(source))
+        try:
+            items = list(readers.read(source))
+        except InputError as error:
+            assert_translated(str(error))
+            raise
         records = [item.record for item in items if isinstance(item, Entry)]
         problems = [item for item in items if isinstance(item, Problem)]
+        for message in {*notes, *(problem.cause for problem in problems)}:
+            assert_translated(message)
         return Result(readers.format_name(source), records, problems, notes)
 
     return read
