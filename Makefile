@@ -10,8 +10,10 @@ COMPOSE := $(DOCKER) compose
 run: $(VENV)/requirements.installed
 	@exec $(BIN)/papersearch up $(if $(filter file,$(origin PAPERS)),--sample) $(PAPERS) $(if $(PORT),--port $(PORT))
 
+# Each job starts an engine of its own.
+JOBS ?= 2
 test: $(VENV)/requirements-dev.installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses $(JOBS) --dist worksteal $(ARGS)
 
 lint: $(VENV)/requirements-dev.installed
 	$(BIN)/ruff check .

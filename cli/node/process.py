@@ -47,9 +47,11 @@ class LocalNode:
         settings: Settings,
         progress: Progress = SILENT,
         overrides: Mapping[str, object] | None = None,
+        java_options: str = "",
     ) -> None:
         """`overrides` replace settings of the server, as for joining nodes into a cluster."""
         self.overrides = overrides or {}
+        self.java_options = java_options
         self.settings = settings
         self.progress = progress
         self.state_file = node_state_file(settings)
@@ -108,7 +110,7 @@ class LocalNode:
                     "PATH": os.environ.get("PATH", os.defpath),
                     "LC_ALL": "C.UTF-8",
                     "OPENSEARCH_JAVA_HOME": str(prefix / JDK),
-                    "OPENSEARCH_JAVA_OPTS": f"-Xms{heap} -Xmx{heap}",
+                    "OPENSEARCH_JAVA_OPTS": f"-Xms{heap} -Xmx{heap} {self.java_options}",
                     "OPENSEARCH_PATH_CONF": str(folder / "config"),
                     "OPENSEARCH_TMPDIR": str(folder / "tmp"),
                 },

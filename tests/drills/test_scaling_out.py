@@ -11,6 +11,7 @@ import urllib3
 
 from cli.node.process import LocalNode, free_port
 from papersearch.settings import load_settings
+from tests.support.engine import SHORT_LIVED
 from tests.support.installation import Installation
 from tests.support.relay import Relay
 from tests.support.samples import FULL, LAUNDRY, UNTITLED, numbered
@@ -29,6 +30,7 @@ def three_nodes(tmp_path):
         LocalNode(
             load_settings(os.environ | {"PAPERSEARCH_HOME": str(tmp_path / name), "PAPERSEARCH_NODE_HEAP": "512m"}),
             overrides=shared | {"node.name": name, "transport.port": port},
+            java_options=SHORT_LIVED,
         )
         for name, port in ports.items()
     ]  # fmt: skip

@@ -10,6 +10,8 @@ from cli.node.process import LocalNode
 from papersearch.settings import load_settings
 
 IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:9.5.2"
+# A node that lives for minutes never wins back the time that Java's best compiler takes.
+SHORT_LIVED = "-XX:TieredStopAtLevel=1"
 
 
 def docker_answers():
@@ -32,7 +34,8 @@ def running_engine(home):
         with container:
             yield f"http://{container.get_container_host_ip()}:{container.get_exposed_port(9200)}"
     else:
-        node = LocalNode(load_settings({**os.environ, "PAPERSEARCH_HOME": str(home)}))
+        settings = load_settings({**os.environ, "PAPERSEARCH_HOME": str(home)})
+        node = LocalNode(settings, java_options=SHORT_LIVED)
         try:
             yield node.start()[0].url
         finally:
