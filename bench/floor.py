@@ -8,30 +8,38 @@ import urllib3
 from bench.meilisearch import FACETS
 from bench.timing import Client
 
-INDEX = "bench-floor"
-
 
 class Floor:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, index: str) -> None:
         self.client = Client(url)
+        self.index = index
 
     def load(self, file: Path) -> None:
         with suppress(RuntimeError):
-            self.client.send("DELETE", f"/{INDEX}")
+            self.client.send("DELETE", f"/{self.index}")
         fields = {name: {"type": "text", "analyzer": "english"} for name in ("title", "abstract")}
         fields |= {name: {"type": "keyword"} for name in FACETS}
         mappings = {"dynamic": False, "properties": fields}
         self.client.send(
-            "PUT", f"/{INDEX}", {"settings": {"number_of_replicas": 0}, "mappings": mappings}
+            "PUT", f"/{self.index}", {"settings": {"number_of_replicas": 0}, "mappings": mappings}
         )
         lines = file.read_bytes().splitlines(keepends=True)
         for start in range(0, len(lines), 1000):
             body = b"".join(b'{"index":{}}\n' + line for line in lines[start : start + 1000])
             headers = {"Content-Type": "application/x-ndjson"}
             urllib3.request(
-                "POST", f"{self.client.url}/{INDEX}/_bulk", body=body, headers=headers, timeout=600
+                "POST",
+                f"{self.client.url}/{self.index}/_bulk",
+                body=body,
+                headers=headers,
+                timeout=600,
             )
-        self.client.send("POST", f"/{INDEX}/_refresh")
+        self.client.send("POST", f"/{self.index}/_refresh")
+
+    def join_segments(self) -> None:
+        """What a running site has done to its own index."""
+        self.client.send("POST", f"/{self.index}/_forcemerge?max_num_segments=1")
+        self.client.send("POST", f"/{self.index}/_refresh")
 
     def search(self, query: str) -> bytes:
         request = {
@@ -47,4 +55,4 @@ class Floor:
             "highlight": {"fields": {"title": {}, "abstract": {}}},
             "aggs": {name: {"terms": {"field": name, "size": 20}} for name in FACETS},
         }
-        return self.client.send("POST", f"/{INDEX}/_search?request_cache=false", request)
+        return self.client.send("POST", f"/{self.index}/_search?request_cache=false", request)

@@ -55,7 +55,7 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     papers = sample()
     large = Collection("speed", url, lambda: papers)
     small = Collection("speed-small", url, lambda: papers[: PAPERS // 10])
-    floor = Floor(url)
+    floor, joined = Floor(url, "bench-floor"), Floor(url, "bench-floor-joined")
     cold, _ = import_time(large)  # Also warms the engine.
     (tenth, _), (ours, peak) = import_time(small), import_time(large)
     small.clear()
@@ -68,6 +68,8 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     print(f"  {ours / theirs:.2f} of Meilisearch's time; {ours / tenth:.1f} times that of a tenth")
     print(f"  peak memory {peak} MB")
 
+    joined.load(large.file)
+    joined.join_segments()
     queries = title_queries(papers, WARMING + TIMED)
     with large.serving(vectors=False) as (site, _):
         print(f"  a running site joins the segments in {seconds(large.await_merge):.0f} s")
@@ -75,13 +77,14 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
             "papersearch": lambda query: site.get("/api/search", q=query),
             "/healthz": lambda _: site.get("/healthz"),
             "bare engine": floor.search,
+            "bare engine, one segment": joined.search,
             "Meilisearch": partial(meilisearch.search, "large"),
         }
         times = race(systems, queries[:WARMING], queries[WARMING:])
     in_app, in_calls = large.logged_times("/api/search", TIMED)
     parts = {"of ours, in Flask": in_app, "of that, in the engine call": in_calls}
     show(f"Search of {PAPERS:,} papers", times | parts)
-    for other in ("bare engine", "Meilisearch"):
+    for other in ("bare engine", "bare engine, one segment", "Meilisearch"):
         p50, p95 = (
             times["papersearch"].percentile(s) / times[other].percentile(s) for s in (0.5, 0.95)
         )
