@@ -13,9 +13,10 @@ from babel.messages.pofile import read_po
 
 #: These fields hold a message of their own.
 _NESTED = ("cause", "remedy")
-#: Any other field takes any text, and keeps it as it is.
+#: What these fields may hold. Any other takes any text.
 _NARROW = {"n": "[0-9,]+", "m": "[0-9,]+", "word": r"\w+"}
 _FIELD = re.compile(r"\{(\w+)\}")
+#: A pattern with several open fields is slow on a long line, which a user's text can make.
 _LONGEST = 1000
 
 
