@@ -19,7 +19,7 @@ from bench.baselines import PlainIndex
 from bench.collection import Collection, engine_url
 from bench.data import DATA, Item, corpus, json_lines
 from papersearch.encoder import Encoder
-from papersearch.search.reranking import Reranker
+from papersearch.search.ranking.reranking import Reranker
 from papersearch.store import Store
 
 System = Callable[[str], list[str]]

@@ -13,7 +13,7 @@ import urllib3
 
 from bench.data import Item
 from papersearch.markup import plain
-from papersearch.search.concepts import STOP_WORDS
+from papersearch.search.query.concepts import STOP_WORDS
 
 System = Callable[[str], object]
 

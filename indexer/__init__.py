@@ -1,1 +1,5 @@
 """Reads files into the store, and pushes the store to the index."""
+
+from papersearch import released
+
+released.install()

@@ -8,7 +8,7 @@ import orjson
 from papersearch.cluster import Cluster
 from papersearch.progress import SILENT, Progress
 from papersearch.search import engine
-from papersearch.search.document import to_document
+from papersearch.search.engine.document import to_document
 from papersearch.store import Store, papers
 
 BATCH = 1000

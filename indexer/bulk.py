@@ -10,7 +10,7 @@ from elasticsearch import ApiError
 
 from papersearch.cluster import Cluster, cause_of
 from papersearch.errors import EngineUnavailable
-from papersearch.search.document import to_document
+from papersearch.search.engine.document import to_document
 from papersearch.store.papers import PaperRow
 
 #: The engine gives one thread to each request. Two leave a larger one cores for searching.

@@ -88,9 +88,9 @@ class JobRunner:
             self._step(job, progress)
         except PapersearchError as error:
             if isinstance(error, Unavailable) or job.state is State.INDEXING:
-                progress.record(attempts=job.attempts, trouble=str(error))
+                progress.record(attempts=job.attempts, trouble=error.message)
                 raise
-            self._advance(job, State.FAILED, trouble=str(error))
+            self._advance(job, State.FAILED, trouble=error.message)
         except Exception:  # One file must not stop the jobs behind it.
             self.report(f"{job.name} failed:\n{traceback.format_exc()}")
             self._advance(job, State.FAILED, trouble="The worker's log has the cause.")

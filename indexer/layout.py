@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from papersearch.search.document import VERSION
+from papersearch.search.engine.document import VERSION
 from papersearch.settings import Settings
 
 

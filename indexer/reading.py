@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from indexer import readers
 from indexer.readers import Problem, Source
 from papersearch.errors import InputError
+from papersearch.messages import Message
 from papersearch.paper import Record
 from papersearch.progress import SILENT, Progress
 
@@ -40,7 +41,7 @@ class Reading:
                 yield from self._of(replace(source, columns=self.columns, note=self._note))
             except InputError as error:
                 self.failed_files += 1
-                self.report(str(error))
+                self.report(error.message)
 
     def _note(self, remark: str) -> None:
         # A checked import reads every file twice.
@@ -52,7 +53,7 @@ class Reading:
         for item in readers.read(source):
             if isinstance(item, Problem):
                 self.skipped += 1
-                self.report(f"{source.name}, {item.unit} {item.line}: {item.cause}.")
+                self.report(_located(source, item))
                 continue
             record = item.record
             if self.venue or self.year:
@@ -70,3 +71,13 @@ class Reading:
             raise InputError(
                 "Nothing was stored, because --strict is on and not all could be read."
             )
+
+
+def _located(source: Source, problem: Problem) -> Message:
+    return Message(
+        "{file}, {unit} {number}: {cause}.",
+        file=source.name,
+        unit=problem.unit,
+        number=problem.line,
+        cause=problem.cause,
+    )

@@ -1,10 +1,22 @@
 """Failures that a person can act on. The message names the cause and the remedy."""
 
+from typing import Any
+
+from papersearch.messages import Message
+
 
 class PapersearchError(Exception):
-    """The command line prints the message without a traceback; the API sends it with `code`."""
+    """The command line prints the message without a traceback; the API sends it with `code`.
+
+    Give it a `Message`, or the arguments of one.
+    """
 
     code = "error"
+
+    def __init__(self, *args: object, **values: Any) -> None:
+        text = args[0] if len(args) == 1 else Exception(*args)
+        self.message = text if isinstance(text, Message) else Message(str(text), **values)
+        super().__init__(*((self.message,) if isinstance(text, str) else args))
 
 
 class InputError(PapersearchError):

@@ -7,7 +7,13 @@ from tests.support.engine import running_engine
 from tests.support.installation import Installation
 from tests.support.relay import Relay
 
-pytest_plugins = ["tests.support.browser", "tests.support.postgres", "tests.support.specification"]
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.colleagues",
+    "tests.support.postgres",
+    "tests.support.specification",
+    "tests.support.uploader",
+]
 
 
 @pytest.fixture(scope="session")

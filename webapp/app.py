@@ -1,6 +1,7 @@
 """The app factory."""
 
 import hashlib
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from papersearch.store import Store
 from webapp import access, errors, language, network, presenting, request_log, sessions, views
 from webapp.services import Services
 
+_RELEASED_STATIC = "/static/249186b3"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
@@ -47,6 +49,8 @@ def create_app(settings: Settings | None = None) -> Flask:
     for part in (request_log, network, sessions, access, language, presenting, errors):
         part.install(app)
     views.install(app)
+    released_files = access.open_to(access.Level.ANYONE)(partial(Flask.send_static_file, app))
+    app.add_url_rule(f"{_RELEASED_STATIC}/<path:filename>", "released_static", released_files)
 
     @app.after_request
     def secure(response: Response) -> Response:

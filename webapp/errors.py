@@ -28,7 +28,7 @@ def install(app: Flask) -> None:
 
 def _ours(error: PapersearchError) -> Response:
     status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
-    response = _response(status, error.code, str(error))
+    response = _response(status, error.code, error.message)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     if status == 503:

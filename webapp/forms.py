@@ -15,7 +15,7 @@ def reporting(success: str | None = None) -> Iterator[None]:
     try:
         yield
     except (BadParameter, InputError, TooManyAttempts, Unauthorized) as error:
-        flash(reason(str(error)), "error")
+        flash(reason(error.message), "error")
         g.failure = error
     else:
         if success:

@@ -3,7 +3,7 @@
 import gc
 import os
 
-from papersearch.search.glossary import with_team_terms
+from papersearch.search.chinese.glossary import with_team_terms
 
 wsgi_app = "webapp:create_app()"
 worker_class = "gthread"

@@ -12,6 +12,7 @@ from babel.messages.pofile import read_po
 from flask import Flask, Response, g, request
 from markupsafe import Markup
 
+from papersearch import messages
 from webapp import reasons
 
 LANGUAGES = {"en": "en", "zh": "zh-Hans"}
@@ -49,8 +50,9 @@ def _(message: str) -> str:
 
 
 def reason(message: str) -> str:
-    """For a message that was written outside the web app, and so in English."""
-    return reasons.translated(message, language())
+    """For a message that was written outside the web app."""
+    shown = messages.translated(message, _, "、" if language() == "zh" else ", ")
+    return shown if shown != message else reasons.translated(message, language())
 
 
 def _in_template(message: str, **values: object) -> Markup:

@@ -10,10 +10,10 @@ from papersearch.markup import Span, parse
 from papersearch.markup.render import to_html
 from papersearch.names import tidy_case
 from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED
-from papersearch.search.glossary import chinese_area
+from papersearch.search.chinese.glossary import chinese_area
+from papersearch.search.highlighting.snippets import snippet_window
 from papersearch.search.parameters import MAX_WINDOW, Search
 from papersearch.search.results import Hit
-from papersearch.search.snippets import snippet_window
 from webapp.language import _, language
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from papersearch.folding import HAS_CJK
-from papersearch.search import authors, engine, facets, phrases
-from papersearch.search.compiler import compile_query
+from papersearch.search import engine, facets, phrases
+from papersearch.search.engine.compiler import compile_query
 from papersearch.search.facets import FACETS, Clause
+from papersearch.search.names import authors
 from papersearch.search.parameters import Search
 from papersearch.search.searcher import Searcher
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from papersearch.folding import HAS_CJK
-from papersearch.search.concepts import ASKING_WORDS, STOP_WORDS
+from papersearch.search.query.concepts import ASKING_WORDS, STOP_WORDS
 
 LONGEST = 3
 #: A phrase gives way to a longer one that accounts for this share of its papers.

@@ -6,14 +6,17 @@ from typing import Any
 from papersearch.cluster import Cluster
 from papersearch.encoder import Vector
 from papersearch.names import name_key
-from papersearch.search import authors, engine, facets, reranking, spelling
-from papersearch.search.compiler import compile_query
-from papersearch.search.explaining import Explainer
+from papersearch.search import engine, facets
+from papersearch.search.chinese.glossary import with_team_terms
+from papersearch.search.engine.compiler import compile_query
 from papersearch.search.facets import FACETS, Clause, FacetValue
-from papersearch.search.glossary import with_team_terms
-from papersearch.search.highlights import Marker
-from papersearch.search.interpretation import SENTENCE, Interpretation, interpret
+from papersearch.search.highlighting.explaining import Explainer
+from papersearch.search.highlighting.highlights import Marker
+from papersearch.search.names import authors
 from papersearch.search.parameters import MAX_WINDOW, SORTS, Search
+from papersearch.search.query import spelling
+from papersearch.search.query.interpretation import SENTENCE, Interpretation, interpret
+from papersearch.search.ranking import reranking
 from papersearch.search.results import Results
 from papersearch.store import Store, terms
 

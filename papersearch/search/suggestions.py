@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from papersearch.folding import HAS_CJK, fold
 from papersearch.names import name_key
 from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED
-from papersearch.search import authors, engine
+from papersearch.search import engine
+from papersearch.search.chinese.glossary import chinese_area, chinese_key
+from papersearch.search.chinese.scripts import simplified
 from papersearch.search.facets import Clause
-from papersearch.search.glossary import chinese_area, chinese_key
-from papersearch.search.scripts import simplified
+from papersearch.search.names import authors
 from papersearch.search.searcher import Searcher
 
 _EACH = 4

@@ -10,6 +10,7 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection, Row, select
 
+from papersearch import messages
 from papersearch.errors import BadParameter, NotFound
 from papersearch.paper import Record
 from papersearch.store import clock, imports
@@ -119,6 +120,8 @@ def in_states(connection: Connection, states: Collection[State]) -> list[Job]:
 
 
 def update(connection: Connection, job_id: str, **values: Any) -> None:
+    if values.get("trouble"):
+        values["trouble"] = messages.dumps(values["trouble"])
     connection.execute(jobs.update().filter_by(id=job_id).values(values))
 
 
@@ -132,9 +135,11 @@ def advance(
     trouble: str | None = None,
 ) -> None:
     """Does nothing unless the job is still in state `old`, so a second click is harmless."""
-    values = {"state": new, "attempts": 0, "done": None, "total": None, "trouble": trouble}
+    values = {"state": new, "attempts": 0, "done": None, "total": None}
+    values["trouble"] = trouble and messages.dumps(trouble)
     if preview:
-        values["preview"] = orjson.dumps(asdict(preview)).decode()
+        remarks = {"remarks": messages.to_json(preview.remarks)}
+        values["preview"] = orjson.dumps(asdict(preview) | remarks).decode()
     moved = connection.execute(jobs.update().filter_by(id=job_id, state=old).values(values))
     if moved.rowcount and new in (State.INDEXING, State.FAILED):
         connection.execute(upload_chunks.delete().filter_by(job_id=job_id))
@@ -162,6 +167,7 @@ def sweep(connection: Connection) -> None:
 def _job(row: Row[*tuple[Any, ...]]) -> Job:
     parsed: dict[str, Any] = {
         "state": State(row.state),
+        "trouble": row.trouble and messages.loads(row.trouble),
         "options": Options(**orjson.loads(row.options)),
         "preview": _preview(orjson.loads(row.preview)) if row.preview else None,
     }
@@ -170,6 +176,6 @@ def _job(row: Row[*tuple[Any, ...]]) -> Job:
 
 def _preview(data: dict[str, Any]) -> Preview:
     data["counts"] = Counts(**data["counts"])
-    data["remarks"] = tuple(data["remarks"])
+    data["remarks"] = tuple(messages.from_json(data["remarks"]))
     data["examples"] = tuple(map(Record.from_json, data["examples"]))
     return Preview(**data)

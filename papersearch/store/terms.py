@@ -6,8 +6,8 @@ from sqlalchemy import Connection
 
 from papersearch.errors import BadParameter, NotFound
 from papersearch.folding import HAS_CJK
-from papersearch.search.glossary import Entry, split_forms
-from papersearch.search.scripts import simplified
+from papersearch.search.chinese.glossary import Entry, split_forms
+from papersearch.search.chinese.scripts import simplified
 from papersearch.store.database import Store
 from papersearch.store.rows import Row, replace_rows
 from papersearch.store.schema import terms

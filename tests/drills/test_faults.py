@@ -1,4 +1,4 @@
-"""A running site through engine faults. Faults during imports are in `tests/importing`."""
+"""A running site through engine faults. Faults during imports are in `tests/indexer`."""
 
 import re
 import threading

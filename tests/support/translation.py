@@ -2,6 +2,7 @@
 
 import re
 
+from papersearch.messages import Message
 from webapp.reasons import translated
 
 FIELD = re.compile(r"\{\w+\}")
@@ -9,6 +10,8 @@ FIELD = re.compile(r"\{\w+\}")
 
 def assert_translated(message):
     """`message` may be the cause alone, as a reader gives it."""
+    if isinstance(message, Message):  # `test_i18n.py` checks every template.
+        return
     whole = message if message.endswith(".") else f"file: {message}."
     chinese = translated(whole, "zh")
     # Names of formats and fields stay, as does what is quoted from a file or from a library.

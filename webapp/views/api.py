@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from papersearch.search import engine
-from papersearch.search.similar import similar_papers
+from papersearch.search.ranking.similar import similar_papers
 from papersearch.search.suggestions import suggest
 from papersearch.store import papers, records
 from webapp.access import Level, open_to

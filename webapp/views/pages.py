@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from papersearch.errors import EngineUnavailable, NotFound
 from papersearch.paper import Paper
 from papersearch.search.parameters import Search
+from papersearch.search.ranking.similar import similar_papers
 from papersearch.search.results import Hit
-from papersearch.search.similar import similar_papers
 from papersearch.search.suggestions import suggest
 from papersearch.store import papers, records
 from webapp import desk, sidebar

@@ -1,0 +1,1 @@
+"""Chinese in queries: the glossary, word boundaries, and traditional characters."""

@@ -1,0 +1,48 @@
+"""A paper as the engine holds it. The fields are declared in `mappings/fields.json`."""
+
+from itertools import chain
+from typing import Any
+
+from papersearch.folding import folded_words
+from papersearch.markup import plain
+from papersearch.names import name_key, tidy_case
+from papersearch.paper import Paper
+from papersearch.search.chinese.scripts import simplified
+from papersearch.search.names.forms import indexed_forms
+
+#: Raise this when the same paper would give a different document; indexes are then rebuilt.
+VERSION = 3
+_SHARED = ("id", "heading", "abstract", "authors", "keywords", "area", "decision")
+
+
+def to_document(paper: Paper, position: int) -> dict[str, Any]:
+    record = paper.record
+    document: dict[str, Any] = {
+        "id": paper.id,
+        "heading": simplified(paper.heading),
+        "abstract": simplified(plain(record.abstract)) if record.abstract else None,
+        "position": position,
+        "heading_order": " ".join(folded_words(paper.heading[:80])),
+        "has_title": record.title is not None,
+        "keywords": tuple(map(simplified, record.keywords)),
+        "authors": tuple(map(tidy_case, record.authors)),
+        "author_keys": list(map(name_key, record.authors)),
+        "author_forms": list(chain.from_iterable(map(indexed_forms, record.authors))),
+        "authors_truncated": record.authors_truncated,
+        "area": record.area,
+        "subarea": record.area_path,
+        "venue": [at.venue for at in paper.appearances if at.venue],
+        "year": [at.year for at in paper.appearances if at.year],
+        "decision": record.decision,
+    }
+    # What is searched is not stored a second time, unless it differs from the paper's own.
+    details = {
+        key: value
+        for key, value in paper.to_json().items()
+        if value != (document[key] if key in _SHARED else None)
+    }
+    return document | {"details": details}
+
+
+def from_document(source: dict[str, Any]) -> Paper:
+    return Paper.from_json({key: source[key] for key in _SHARED} | source["details"])

@@ -1,0 +1,1 @@
+"""Showing why a paper matched."""

@@ -1,0 +1,1 @@
+"""Finding people: the forms of a name, in letters and by sound."""

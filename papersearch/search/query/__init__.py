@@ -1,0 +1,1 @@
+"""Reading a query: its syntax, its concepts and its spelling."""

@@ -1,0 +1,50 @@
+"""Did you mean: the query with its misspelt words replaced by words that the papers use."""
+
+import re
+
+from papersearch.cluster import Cluster
+from papersearch.search.engine import ask
+from papersearch.search.query.interpretation import Interpretation
+
+_FIELDS = ("heading.exact", "abstract.exact", "authors.words")
+_MAX_WORDS = 6
+# Acronyms, model names and anything with a digit are meant as typed.
+_ORDINARY = re.compile(r"[A-Z]?[a-z]{3,24}")
+
+
+def corrected(cluster: Cluster, query: str, meaning: Interpretation) -> str | None:
+    unknown = (concept for concept in meaning.concepts if not concept.chinese)
+    typed = [*(concept.typed for concept in unknown), *(term.text for term in meaning.wanted_terms)]
+    words = [word for text in typed for word in text.split() if _ORDINARY.fullmatch(word)]
+    words = list(dict.fromkeys(word for word in words if len(word) > 3))[:_MAX_WORDS]
+    if not words:
+        return None
+    uses = [{"multi_match": {"query": word, "fields": [*_FIELDS, "abstract"]}} for word in words]
+    answer = ask(
+        cluster,
+        size=0,
+        query={"bool": {"should": uses}},
+        aggs={"uses": {"filters": {"filters": uses}}},
+        suggest={
+            field: {"text": " ".join(words), "term": {"field": field, "suggest_mode": "always"}}
+            for field in _FIELDS
+        },
+    )
+    result = query
+    for word, used in zip(words, answer["aggregations"]["uses"]["buckets"], strict=True):
+        options = [
+            option
+            for entries in answer.get("suggest", {}).values()
+            for entry in entries
+            if entry["text"] == word.lower()
+            for option in entry["options"]
+            # A word that a paper or two use may be their own misprint.
+            if option["freq"] > 20 * used["doc_count"] and option["text"].isalpha()
+        ]
+        if options:
+            best = max(
+                options, key=lambda option: option["score"] + 0.02 * option["freq"].bit_length()
+            )
+            text = best["text"].capitalize() if word[0].isupper() else best["text"]
+            result = re.sub(rf"\b{word}\b", text, result)
+    return result if result != query else None

@@ -1,0 +1,1 @@
+"""Ranking by meaning, and similar papers."""

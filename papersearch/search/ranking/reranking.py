@@ -1,0 +1,70 @@
+"""Words decide what matches; meaning refines the order of the first matches."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from papersearch.encoder import Encoder, Vector
+from papersearch.errors import ModelUnavailable
+from papersearch.search.query.interpretation import Interpretation
+from papersearch.settings import Settings
+from papersearch.store import Store, vectors
+from papersearch.store.vectors import EmbeddingState
+
+WINDOW = 100
+#: The share of the final score that comes from meaning.
+MEANING = 0.6
+#: Similarities that differ by less than this say little, however they compare among themselves.
+_LEAST_SPREAD = 0.05
+
+
+class Reranker:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.settings = settings
+        self.store = store
+        self._encoder: Encoder | None = None
+        self._loading = threading.Lock()
+
+    def state(self) -> EmbeddingState | None:
+        """None when the model is switched off."""
+        return vectors.state(self.store, self.settings.model) if self.settings.model else None
+
+    def query_vector(self, meaning: Interpretation) -> Vector | None:
+        """None if the model is missing, or the query has nothing that it can read."""
+        with self._loading, suppress(ModelUnavailable):
+            self._encoder = self._encoder or Encoder(self.settings)
+        if self._encoder is None:
+            return None
+        text = meaning.text(translated=not self._encoder.reads_chinese)
+        return self._encoder.encode(text) if text else None
+
+    def stored(self, paper_ids: Sequence[str]) -> dict[str, Vector]:
+        if self.settings.model is None:
+            return {}
+        packed = vectors.load(self.store, self.settings.model, paper_ids)
+        return {id: np.frombuffer(data, "<f2").astype(np.float32) for id, data in packed.items()}
+
+    def reorder(self, scores: dict[str, float], wanted: Vector, share: float) -> list[str]:
+        """Order papers by their standard scores in words and in meaning. A paper that has no
+        vector yet is taken to be as near in meaning as it is in words."""
+        ids = list(scores)
+        known = self.stored(ids)
+        places = [at for at, id in enumerate(ids) if id in known and len(known[id]) == len(wanted)]
+        if len(places) < 2:
+            return ids
+        by_words = _standard(np.array(list(scores.values()), dtype=np.float32), 1e-6)
+        by_meaning = by_words.copy()
+        by_meaning[places] = _standard(
+            np.stack([known[ids[at]] for at in places]) @ wanted, _LEAST_SPREAD
+        )
+        # In a handful of papers, standard scores exaggerate; there the words lead.
+        share *= len(places) / (len(places) + 2)
+        order = np.argsort(-((1 - share) * by_words + share * by_meaning), kind="stable")
+        return [ids[at] for at in order]
+
+
+def _standard(values: Vector, least_spread: float) -> Vector:
+    scaled: Vector = (values - values.mean()) / max(float(values.std()), least_spread)
+    return scaled
