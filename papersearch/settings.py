@@ -41,6 +41,12 @@ class Settings:
     hosts: tuple[str, ...] = ()
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     user_header: str | None = None
+    mirror: str | None = field(default=None, repr=False)
+    https_proxy: str | None = field(default=None, repr=False)
+    http_proxy: str | None = field(default=None, repr=False)
+    no_proxy: str = ""
+    openreview_username: str | None = None
+    openreview_password: str | None = field(default=None, repr=False)
 
     @property
     def uses_local_node(self) -> bool:
@@ -89,6 +95,12 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         hosts=tuple(_listed(get("PAPERSEARCH_HOSTS"))),
         trusted_proxies=proxies,
         user_header=header,
+        mirror=_mirror(get("PAPERSEARCH_MIRROR")),
+        https_proxy=get("https_proxy") or get("HTTPS_PROXY"),
+        http_proxy=get("http_proxy") or get("HTTP_PROXY"),
+        no_proxy=get("no_proxy") or get("NO_PROXY") or "",
+        openreview_username=get("OPENREVIEW_USERNAME"),
+        openreview_password=get("OPENREVIEW_PASSWORD"),
     )
 
 
@@ -145,6 +157,12 @@ def _heap(size: str) -> str:
     if not re.fullmatch(r"[1-9]\d*[mMgG]", size):
         raise PapersearchError(f"PAPERSEARCH_NODE_HEAP is {size!r}. Write it like 512m or 2g.")
     return size
+
+
+def _mirror(url: str | None) -> str | None:
+    if url and not re.fullmatch(r"https?://[^/?#\s][^?#\s]*", url):
+        raise PapersearchError("PAPERSEARCH_MIRROR must look like https://mirror.example/papers.")
+    return url and url.rstrip("/")
 
 
 def _engine_url(url: str) -> str:

@@ -1,0 +1,122 @@
+"""One request and its reply, within a deadline and a size.
+
+It uses httpx's transport without its client, which would log each address.
+"""
+
+import gzip
+import io
+import socket
+import ssl
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
+from threading import Timer
+from typing import Any
+
+import httpx
+
+from papersearch.http.service import Service, ServiceDown, ServiceError
+
+CONNECT_TIMEOUT = 10
+
+
+class Unreachable(ServiceDown):
+    """No connection was made, so nothing was sent."""
+
+
+def exchange(
+    request: httpx.Request, service: Service, deadline: float, proxy: str | None
+) -> tuple[httpx.Response, bytes]:
+    left = max(0.001, deadline - time.monotonic())
+    stall = min(left, service.stall)
+    timeout = httpx.Timeout(stall, connect=min(stall, CONNECT_TIMEOUT))
+    request.extensions["timeout"] = timeout.as_dict()
+    too_slow = ServiceDown("{service} did not answer in time.", service=service.name)
+    # httpx's own texts can quote a header or an address, so its errors are never chained.
+    try:
+        with (
+            _cut_off(request, deadline),
+            _transport(proxy) as transport,
+            closing(transport.handle_request(request)) as response,
+        ):
+            body = _read(response, service)
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        raise Unreachable(
+            "Cannot reach {service} ({cause}). If this network needs a proxy, check HTTPS_PROXY.",
+            service=service.name,
+            cause=str(error)[:200],
+        ) from None
+    except httpx.LocalProtocolError:
+        raise unsendable(service) from None
+    except httpx.TimeoutException:
+        raise too_slow from None
+    except (httpx.TransportError, EOFError, gzip.BadGzipFile, zlib.error):
+        broken = ServiceDown("The reply from {service} broke off.", service=service.name)
+        raise (too_slow if time.monotonic() >= deadline else broken) from None
+    if time.monotonic() >= deadline:  # A body of unstated length seems whole when it is cut off.
+        raise too_slow
+    return response, body
+
+
+def unsendable(service: Service) -> ServiceError:
+    return ServiceError(
+        "The key for {service} has a character that cannot be sent.", service=service.name
+    )
+
+
+def _transport(proxy: str | None) -> httpx.HTTPTransport:
+    try:
+        return httpx.HTTPTransport(verify=_certificates(), proxy=proxy)
+    except (ImportError, ValueError, httpx.InvalidURL):
+        raise ServiceError("HTTPS_PROXY and HTTP_PROXY must look like http://host:port.") from None
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+@contextmanager
+def _cut_off(request: httpx.Request, deadline: float) -> Iterator[None]:
+    """Shut the connection at the deadline. A timeout alone starts again with every byte."""
+
+    def shut(connection: socket.socket) -> None:
+        with suppress(OSError):
+            connection.shutdown(socket.SHUT_RDWR)
+
+    def watch(event: str, info: dict[str, Any]) -> None:
+        if event.endswith("connect_tcp.complete"):
+            # A copy, because TLS takes the first socket over.
+            copy = stack.enter_context(info["return_value"].get_extra_info("socket").dup())
+            timer = Timer(deadline - time.monotonic(), shut, [copy])
+            timer.daemon = True
+            timer.start()
+            stack.callback(timer.cancel)
+
+    with ExitStack() as stack:
+        request.extensions["trace"] = watch
+        yield
+
+
+def _read(response: httpx.Response, service: Service) -> bytes:
+    too_large = ServiceError(
+        "The reply from {service} is over the limit of {size:g} MB.",
+        service=service.name,
+        size=service.max_bytes / 1e6,
+    )
+    if int(response.headers.get("content-length", 0)) > service.max_bytes:
+        raise too_large
+    raw = io.BytesIO()
+    for chunk in response.iter_raw():
+        raw.write(chunk)
+        if raw.tell() > service.max_bytes:
+            raise too_large
+    if "gzip" not in response.headers.get("content-encoding", "").lower():
+        return raw.getvalue()
+    raw.seek(0)
+    body = gzip.GzipFile(fileobj=raw).read(service.max_bytes + 1)
+    if len(body) > service.max_bytes:
+        raise too_large
+    return body
