@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Self
 
-from papersearch.folding import HAN, HAS_CJK, fold
+from papersearch.citation import Name
+from papersearch.folding import HAN, fold
 from papersearch.markup import plain
 
 PARTICLES = frozenset(
@@ -27,6 +29,20 @@ _SEPARATOR = re.compile(r"(?:[,;，、；·•|\t]|\s(?:and|&)\s)(?![^()（）]{
 _FOOTNOTE_MARKS = re.compile(r"^[*†‡§∗\s]+|(?:[*†‡§∗¹²³⁴⁵⁶⁷⁸⁹⁰✉\s]|(?<=[a-z]{2})\d\b)+$")
 _INITIALS = re.compile(r"(?:[A-Z]\.[\s-]*)+")
 _PLAIN_NAME = re.compile(r"[A-Z][a-z]+(?:[ -][A-Z][a-z]+)+")
+
+
+class DividedName(str):
+    """A display name that remembers how its source divided it."""
+
+    parts: Name
+
+    def __new__(cls, text: str, parts: Name) -> Self:
+        name = super().__new__(cls, text)
+        name.parts = parts
+        return name
+
+    def __getnewargs__(self) -> tuple[str, Name]:  # type: ignore[override]
+        return str(self), self.parts
 
 
 def split_authors(line: str) -> tuple[tuple[str, ...], bool]:
@@ -53,7 +69,7 @@ def clean_authors(names: Iterable[str]) -> tuple[tuple[str, ...], bool]:
     truncated = False
     if listed:
         listed[-1], truncated = _without_cut_mark(listed[-1])
-    cleaned = [name for name in map(display_name, listed) if name]
+    cleaned = [name for name in map(_cleaned, listed) if name]
     half = len(cleaned) // 2
     # Some sources list everybody twice over. Two authors of one name alone may be real.
     if half > 1 and cleaned[:half] == cleaned[half:]:
@@ -66,18 +82,29 @@ def display_name(name: str) -> str:
     """`name` without markup, footnote marks or degrees, given name first. Case is kept."""
     if _PLAIN_NAME.fullmatch(name):
         return name
-    name = _DEGREE.sub("", _FOOTNOTE_MARKS.sub("", plain(_repaired(name))))
-    name = unicodedata.normalize("NFKC", re.sub("ı(?=[\u0300-\u036f])", "i", name))
-    name = re.sub(r"(?<=\w)[–‐‑](?=\w)", "-", name).strip(" ,;")
-    name = re.sub(r"(?<=[a-z]{3})\.$|。$", "", name)
+    name = re.sub(r"(?<=[a-z]{3})\.$|。$", "", _bare(name))
     if _is_inverted(name):
         family, *rest = (part.strip() for part in name.split(","))
         suffixes = [part for part in rest if _IS_SUFFIX.fullmatch(part)]
         given = [part for part in rest if part not in suffixes]
-        if given and HAS_CJK.match(family) and HAS_CJK.match(given[0]):
-            return family + given[0]
-        name = ", ".join([" ".join([*given, family]), *suffixes])
+        parts = Name(family, " ".join(given), ", ".join(suffixes))
+        name = DividedName(str(parts), parts) if parts.given else str(parts)
     return name if any(map(str.isalpha, name)) else ""
+
+
+def parts_of(name: str) -> Name:
+    """How the source divided a display name, or else the likeliest way: at its last word."""
+    if isinstance(name, DividedName):
+        return name.parts
+    bare, _, suffix = name.partition(", ")
+    words = bare.split()
+    if len(words) < 2 or not re.search("[A-Za-z]", bare) or re.search(r"[()]|(?:^| )and ", bare):
+        return Name(name)
+    at = len(words) - 1
+    while at > 1 and words[at - 1] in PARTICLES:
+        at -= 1
+    is_person = not suffix or _IS_SUFFIX.fullmatch(suffix)
+    return Name(" ".join(words[at:]), " ".join(words[:at]), suffix) if is_person else Name(name)
 
 
 @lru_cache(maxsize=8192)
@@ -113,6 +140,22 @@ def tidy_case(name: str) -> str:
         return word
 
     return " ".join(tidy(position, word) for position, word in enumerate(words))
+
+
+def _cleaned(name: str) -> str:
+    if not isinstance(name, DividedName):
+        return display_name(name)
+    shown = display_name(str(name))
+    parts = name.parts
+    if shown != name:
+        parts = Name(_bare(parts.family), _bare(parts.given), _bare(parts.suffix))
+    return DividedName(shown, parts) if shown else ""
+
+
+def _bare(name: str) -> str:
+    name = _DEGREE.sub("", _FOOTNOTE_MARKS.sub("", plain(_repaired(name))))
+    name = unicodedata.normalize("NFKC", re.sub("ı(?=[\u0300-\u036f])", "i", name))
+    return re.sub(r"(?<=\w)[–‐‑](?=\w)", "-", name).strip(" ,;")
 
 
 def _without_cut_mark(text: str) -> tuple[str, bool]:

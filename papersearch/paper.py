@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, Self
 
+from papersearch.citation import Citation, Name
+from papersearch.code_links import code_link
 from papersearch.heading import stand_in_heading
 from papersearch.markup import plain
 
 PATH_SEPARATOR = " · "
 UNCLASSIFIED = "Unclassified"
+#: The fields that hold for one appearance of a paper, beside its venue and year.
+PUBLICATION = ("type", "volume", "issue", "pages", "publisher", "date", "citation")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,20 @@ class Record:
     arxiv_id: str | None = None
     openreview_id: str | None = None
     source_id: str | None = None
+    #: One of the names in `publication_types`.
+    type: str | None = None
+    volume: str | None = None
+    issue: str | None = None
+    pages: str | None = None
+    publisher: str | None = None
+    #: ISO 8601, as exact as the source: "2020-03-14", "2020-03" or "2020".
+    date: str | None = None
+    categories: tuple[str, ...] = ()
+    pdf_url: str | None = None
+    code_url: str | None = None
+    #: The parts of those authors' names that the source divided.
+    names: tuple[Name, ...] = ()
+    citation: Citation | None = None
 
     @property
     def area_path(self) -> str | None:
@@ -41,7 +59,10 @@ class Record:
         return plain(self.title) if self.title else stand_in_heading(self.abstract or "")
 
     def to_json(self) -> dict[str, Any]:
-        return dict(zip(self.__slots__, _values(self), strict=True))
+        data = dict(zip(self.__slots__, _values(self), strict=True))
+        data["names"] = tuple(name.to_json() for name in self.names)
+        data["citation"] = self.citation and self.citation.to_json()
+        return data
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
@@ -50,6 +71,11 @@ class Record:
         known["authors"] = tuple(known["authors"] or ())
         known["authors_truncated"] = bool(known["authors_truncated"])
         known["keywords"] = tuple(known["keywords"] or ())
+        known["categories"] = tuple(known["categories"] or ())
+        known["names"] = tuple(Name(**name) for name in known["names"] or ())
+        known["citation"] = known["citation"] and Citation.from_json(known["citation"])
+        if "code_url" not in data:  # Stored before records had the field.
+            known["code_url"] = code_link(known["abstract"])
         return cls(*known.values())
 
 

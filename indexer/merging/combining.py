@@ -3,9 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
+from typing import Any
 
 from indexer.merging.profile import Profile
-from papersearch.paper import Appearance, Paper, Record
+from papersearch.citation import Name
+from papersearch.names import name_key
+from papersearch.paper import PUBLICATION, Appearance, Paper, Record
 
 _PROVISIONAL = re.compile(r"workshop|arxiv|corr\b|preprint|rxiv|reject|withdr|submitted", re.I)
 
@@ -23,8 +27,7 @@ def _standing(profile: Profile) -> tuple[bool, bool, bool, int, int]:
     return (
         record.title is not None,
         record.venue is not None,
-        not _PROVISIONAL.search(f"{record.venue} {record.decision}")
-        and "extended abstract" not in (record.title or "").lower(),
+        not _is_provisional(record) and "extended abstract" not in (record.title or "").lower(),
         record.year or 0,
         sum(bool(value) for value in record.to_json().values()) - 2 * record.authors_truncated,
     )
@@ -50,7 +53,35 @@ def _best_of(ranked: list[Profile]) -> Record:
         area=placed.area,
         subarea=placed.subarea,
         keywords=tuple(keywords.values()),
+        categories=tuple(dict.fromkeys(name for record in records for name in record.categories)),
+        names=_divided(named, records),
+        **_publication(records),
     )
+
+
+def _divided(named: Record, records: list[Record]) -> tuple[Name, ...]:
+    """The parts of the chosen authors' names, from whichever record has them."""
+    known = {name_key(str(name)): name for r in [*records[::-1], named] for name in r.names}
+    return tuple(known[key] for key in map(name_key, named.authors) if key in known)
+
+
+def _publication(records: list[Record]) -> dict[str, Any]:
+    """A citation is of one version: a preprint's date never goes with a journal's pages."""
+    best = records[0]
+    same = [record for record in records if _is_one_version(best, record)]
+    facts = {name: next(filter(None, map(attrgetter(name), same)), None) for name in PUBLICATION}
+    dates = (r.date for r in same if r.date and r.date.startswith(facts["date"] or ""))
+    return facts | {"date": max(dates, key=len, default=None)}
+
+
+def _is_one_version(a: Record, b: Record) -> bool:
+    if a.year and b.year and a.year != b.year:
+        return bool(a.doi) and a.doi == b.doi
+    return not (a.venue and b.venue) or _is_provisional(a) == _is_provisional(b)
+
+
+def _is_provisional(record: Record) -> bool:
+    return bool(_PROVISIONAL.search(f"{record.venue} {record.decision}"))
 
 
 def _author_standing(record: Record) -> tuple[bool, int, bool]:

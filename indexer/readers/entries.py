@@ -1,22 +1,24 @@
 """What readers yield, and the one place where raw values become a clean record."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
+from indexer.readers.imprint import is_doi_link, read_date, read_doi, read_pages, web_link
+from indexer.readers.imprint import read_year as read_year
 from indexer.readers.source import COLOUR_CODE, UNDECODED, Source
+from papersearch.citation import DETAILS, Citation
+from papersearch.code_links import code_link
 from papersearch.folding import HAN, HAS_HAN
 from papersearch.markup import plain
-from papersearch.names import clean_authors, split_authors
+from papersearch.names import DividedName, clean_authors, parts_of, split_authors
 from papersearch.paper import Record
+from papersearch.publication_types import type_named
 
 MAX_TEXT = 200_000
 MAX_LABEL = 500
 MAX_AUTHORS = 10_000
-FIRST_YEAR = 1450
 AREA_DOT = re.compile(r"\s*(?:[·•・･‧∙⋅●▪‣»›→]|->)\s*")
-_DOI = re.compile(r"10\.\d{4,9}/[^\s\"]+")
 ARXIV_ID = re.compile(
     r"(?:arxiv\.org/(?:abs|pdf|html)/|arxiv[:.]\s*|^)"
     r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?!\d)",
@@ -30,6 +32,7 @@ _NO_ABSTRACT = re.compile(
     re.IGNORECASE,
 )
 _AND = re.compile("^and (?=[A-Z])")
+_ARXIV_CATEGORIES = re.compile(r"(?:[a-z]+[.-][\w.-]+(?: +|$))+")
 _SET_APART = re.compile(r"[;；\n|]")
 
 
@@ -77,8 +80,25 @@ def make_entry(
     arxiv_id: str | None = None,
     openreview_id: str | None = None,
     source_id: str | None = None,
+    type: str | None = None,
+    volume: str | int | None = None,
+    issue: str | int | None = None,
+    pages: str | int | None = None,
+    publisher: str | None = None,
+    date: str | None = None,
+    categories: str | Iterable[str] = (),
+    pdf_url: str | None = None,
+    code_url: str | None = None,
+    comment: str | None = None,
+    editors: str | Iterable[str] = (),
+    details: Mapping[str, str | None] | None = None,
 ) -> Entry | Problem:
-    """Clean raw values. `authors` and `keywords` may each be one line or a list."""
+    """Clean raw values. `authors`, `editors`, `keywords` and `categories` may be a line or a list.
+
+    A name keeps its parts if it reads "Family, Given" or was made by `divided` or `corporate`.
+    `type` and `date` are as the source writes them. `details` has keys from `citation.DETAILS`.
+    `comment` is only searched for a link to code.
+    """
     title, abstract = _text(title and " ".join(title.split())), _text(abstract)
     if len(title or "") + len(abstract or "") > MAX_TEXT:
         return Problem(line, f"the title and abstract are over {MAX_TEXT:,} characters")
@@ -88,7 +108,7 @@ def make_entry(
     if not has_title and not (abstract and plain(abstract)):
         return Problem(line, "the record has neither a title nor an abstract")
     if not isinstance(authors, str):  # A source that split "A, B, and C" at its commas.
-        authors = [_AND.sub("", name) if name[:1] == "a" else name for name in authors]
+        authors = [_AND.sub("", name) if name[:4] == "and " else name for name in authors]
     names, cut = split_authors(authors) if isinstance(authors, str) else clean_authors(authors)
     if len(names) > MAX_AUTHORS:
         return Problem(line, f"the record has over {MAX_AUTHORS:,} authors")
@@ -96,37 +116,80 @@ def make_entry(
     if any(len(label or "") > MAX_LABEL for label in (area, subarea, venue, *names)):
         return Problem(line, f"an author, area or venue is over {MAX_LABEL} characters long")
     url = _text(url)
-    doi = _doi(doi) or _doi(url if url and "doi.org/" in url else None)
+    doi = read_doi(doi) or read_doi(url if url and is_doi_link(url) else None)
     words = _split_keywords(keywords) if isinstance(keywords, str) else keywords
+    subjects = _split_categories(categories) if isinstance(categories, str) else categories
+    date = read_date(date)
     record = Record(
         title=title if has_title else None,
-        authors=names,
+        authors=tuple(map(str, names)),
         authors_truncated=authors_truncated or cut,
         abstract=abstract,
         area=area,
         subarea=subarea,
         venue=venue,
-        year=read_year(year),
+        year=read_year(year) or read_year(date),
         url=url,
         doi=doi,
-        keywords=tuple(dict.fromkeys(filter(None, map(_label, words)))),
+        keywords=_labels(words),
         decision=decision,
         arxiv_id=_first_match(ARXIV_ID, arxiv_id, url, doi),
         openreview_id=_text(openreview_id) or _first_match(OPENREVIEW_LINK, url),
         source_id=_text(source_id),
+        type=type_named(type),
+        volume=_short(volume),
+        issue=_short(issue),
+        pages=read_pages(_short(pages)),
+        publisher=_short(publisher),
+        date=date,
+        categories=_labels(filter(None, map(_short, subjects))),
+        pdf_url=web_link(_text(pdf_url)),
+        code_url=web_link(_text(code_url))
+        or code_link(code_url)
+        or code_link(comment)
+        or code_link(abstract),
+        names=tuple(name.parts for name in names if isinstance(name, DividedName)),
+        citation=_citation(editors, details or {}),
     )
     texts = (title, abstract, area, subarea, venue, url, doi, decision, record.source_id)
     whole = "".join((*filter(None, texts), *names, *record.keywords, record.openreview_id or ""))
+    whole += "".join(_publication_texts(record))
     if not whole.isascii() and UNDECODED.search(whole):
         return Problem(line, "some bytes do not fit the file's encoding; save it again as UTF-8")
     return Entry(line, record)
 
 
-def read_year(value: int | str | None) -> int | None:
-    """The year in a number or a date. An impossible year is no year."""
-    found = re.search(r"(?<!\d)(\d{4})(?:[01]\d[0-3]\d)?(?!\d)", str(value or ""))
-    year = int(found[1]) if found else 0
-    return year if FIRST_YEAR <= year <= datetime.now(UTC).year + 10 else None
+def _citation(editors: str | Iterable[str], details: Mapping[str, str | None]) -> Citation | None:
+    if not editors and not details:
+        return None
+    names = (split_authors(editors) if isinstance(editors, str) else clean_authors(editors))[0]
+    texts = (_label(details.get(field)) for field in DETAILS)
+    citation = Citation(tuple(map(parts_of, names)), *texts)
+    return citation if citation != Citation() else None
+
+
+def _publication_texts(record: Record) -> Iterator[str]:
+    numbers = (record.volume, record.issue, record.pages)
+    yield from filter(None, (*numbers, record.publisher, record.pdf_url, record.code_url))
+    yield from record.categories
+    if citation := record.citation:
+        yield from map(str, citation.editors)
+        yield from filter(None, (getattr(citation, field) for field in DETAILS))
+
+
+def _labels(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(_label, words))))
+
+
+def _split_categories(line: str) -> list[str]:
+    """arXiv divides its categories by spaces."""
+    return line.split() if _ARXIV_CATEGORIES.fullmatch(line) else _split_keywords(line)
+
+
+def _short(value: str | int | None) -> str | None:
+    """A volume, a publisher or the like. What is too long to be one is left out."""
+    label = _label(str(value)) if value else None
+    return label if label and len(label) <= MAX_LABEL else None
 
 
 def _split_keywords(line: str) -> list[str]:
@@ -156,11 +219,6 @@ def _area(area: str | None, subarea: str | None) -> tuple[str | None, str | None
     if len(parts) > 2 and parts[0] == parts[1]:
         del parts[0]
     return (parts[0] if parts else None), " · ".join(parts[1:]) or None
-
-
-def _doi(value: str | None) -> str | None:
-    found = _DOI.search(value.replace("\\_", "_").replace("%2F", "/")) if value else None
-    return found[0].rstrip(".,;") if found else None
 
 
 def _first_match(pattern: re.Pattern[str], *values: str | None) -> str | None:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from papersearch.citation import Name
 from papersearch.folding import HAN, HAS_CJK
 from papersearch.markup import plain
-from papersearch.names import PARTICLES, clean_authors, split_authors
+from papersearch.names import PARTICLES, DividedName, clean_authors, split_authors
 
 _NOBODY = re.compile(r"\[?no authors?(?: name)?(?: available| listed)?\]?|\[anonymous\]|佚名", re.I)
 _ID_OR_AFFILIATION = re.compile(r"\s?(?:\(\d{6,}\)|\[[\d,\s]+\])")
@@ -44,7 +45,8 @@ def given_first(names: Iterable[str]) -> list[str]:
 
     Without full stops, "Lei WU" has the same shape; there it takes a list that cannot be words.
     """
-    listed = [name.strip() for name in names if not _NOBODY.fullmatch(name.strip())]
+    stripped = (name if isinstance(name, DividedName) else name.strip() for name in names)
+    listed = [name for name in stripped if not _NOBODY.fullmatch(name)]
     matches = [_INITIALS_LAST.fullmatch(name) if len(name) < 80 else None for name in listed]
     initials = [match["initials"] for match in matches if match]
     people = sum(" " in name and name != CUT and name.count(" ") < 3 for name in listed)
@@ -54,15 +56,22 @@ def given_first(names: Iterable[str]) -> list[str]:
 
 
 def corporate(name: str) -> str:
-    """An organisation's name, made safe from being read as "Family, Given"."""
-    return " ".join(name.replace(",", " ").split())
+    """An organisation's name, which is never turned round or cut at its last word."""
+    return DividedName(_without_commas(name), Name(" ".join(name.split()).strip(",")))
 
 
 def person(given: str, family: str, suffix: str = "") -> str:
+    return str(divided(given, family, suffix))
+
+
+def divided(given: str, family: str, suffix: str = "") -> str:
+    """A display name that keeps its parts on the way through `make_entry`."""
+    parts = Name(_without_commas(family), _without_commas(given), suffix.strip())
     if HAS_CJK.match(family) and HAS_CJK.match(given):
-        return family + given
-    name = corporate(f"{given} {family}")
-    return f"{name}{',' * bool(_SUFFIX.fullmatch(suffix))} {suffix}".strip()
+        return DividedName(family + given, parts)
+    name = _without_commas(f"{given} {family}")
+    name = f"{name}{',' * bool(_SUFFIX.fullmatch(suffix))} {suffix}".strip()
+    return DividedName(name, parts) if parts.family else name
 
 
 def looks_like_names(line: str) -> bool:
@@ -78,6 +87,10 @@ def looks_like_names(line: str) -> bool:
         return 1 < len(words) < 5 and not any(word.islower() for word in words)
 
     return sum(map(is_name, names)) > 0.7 * len(names)
+
+
+def _without_commas(name: str) -> str:
+    return " ".join(name.replace(",", " ").split())
 
 
 def _is_list(part: str) -> bool:
@@ -112,4 +125,4 @@ def _turned(match: re.Match[str]) -> str:
     initials = match["initials"].strip()
     if "." not in initials:
         initials = "".join(f"{letter}." for letter in initials)
-    return person(initials, match["family"], (match["suffix"] or "").strip(", "))
+    return divided(initials, match["family"], (match["suffix"] or "").strip(", "))

@@ -11,7 +11,7 @@ from papersearch.search.chinese.scripts import simplified
 from papersearch.search.names.forms import indexed_forms
 
 #: Raise this when the same paper would give a different document; indexes are then rebuilt.
-VERSION = 3
+VERSION = 4
 _SHARED = ("id", "heading", "abstract", "authors", "keywords", "area", "decision")
 
 
@@ -34,6 +34,8 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
         "venue": [at.venue for at in paper.appearances if at.venue],
         "year": [at.year for at in paper.appearances if at.year],
         "decision": record.decision,
+        "categories": record.categories,
+        "has_code": record.code_url is not None,
     }
     # What is searched is not stored a second time, unless it differs from the paper's own.
     details = {
