@@ -10,6 +10,7 @@ from indexer.merging.profile import Profile
 from indexer.merging.regrouping import withdraw
 from indexer.reading import Reading, Sighting
 from papersearch.errors import BadParameter
+from papersearch.messages import Message
 from papersearch.progress import SILENT, Progress
 from papersearch.store import Store, imports
 from papersearch.store.imports import Counts, Status
@@ -24,6 +25,7 @@ def run_import(
     progress: Progress = SILENT,
     *,
     if_long: Callable[[], None] | None = None,
+    member_id: int | None = None,
 ) -> Counts:
     """Store what `reading` yields, a batch to a transaction.
 
@@ -41,7 +43,7 @@ def run_import(
             with store.change() as change:
                 connection = change.connection
                 import_id = import_id or imports.begin(
-                    connection, name, reading.venue, reading.year
+                    connection, name, reading.venue, reading.year, member_id
                 )
                 merged = Merger(change).merge(import_id, batch)
                 imports.add_counts(connection, import_id, merged)
@@ -52,16 +54,18 @@ def run_import(
         counts += Counts(skipped=reading.skipped)
         if import_id:
             with store.writing() as connection:
-                imports.finish(connection, import_id, counts)
+                imports.finish(connection, import_id, counts, _trouble(reading))
     return counts
 
 
-def undo_import(store: Store, import_id: int, progress: Progress = SILENT) -> None:
+def undo_import(
+    store: Store, import_id: int, progress: Progress = SILENT, member_id: int | None = None
+) -> None:
     """Leave the papers as they would be without this import. If cut short, run it again."""
     with store.reading() as connection:
         undone = imports.get(connection, import_id)
     if undone.status is Status.UNDONE:
-        raise BadParameter(f"Import {import_id} has already been undone.")
+        raise BadParameter("Import {number} has already been undone.", number=import_id)
     with _alone(store, undone.name):
         done = 0
         while True:
@@ -69,10 +73,15 @@ def undo_import(store: Store, import_id: int, progress: Progress = SILENT) -> No
                 count = withdraw(change, import_id, BATCH)
                 status = Status.UNDOING if count == BATCH else Status.UNDONE
                 imports.set_status(change.connection, import_id, status)
+                imports.set_undoer(change.connection, import_id, member_id)
             if status is Status.UNDONE:
                 return
             done += count
             progress.step("Undoing", done, max(done, undone.counts.read))
+
+
+def _trouble(reading: Reading) -> str | None:
+    return Message("A file could not be read to its end.") if reading.failed_files else None
 
 
 def _next_batch(sightings: Iterator[Sighting], size: int) -> list[tuple[Sighting, Profile]]:

@@ -111,24 +111,26 @@ class JobRunner:
         venue, year = job.options.venue, job.options.year
         with self.store.writing() as connection:
             # Begun here for `run_import` to continue, so that a later run can tell if it ended.
-            import_id = job.import_id or imports.begin(connection, job.name, venue, year)
+            import_id = job.import_id or imports.begin(
+                connection, job.name, venue, year, job.member_id
+            )
             jobs.update(connection, job.id, import_id=import_id)
-            status = imports.get(connection, import_id).status
-        if status is Status.UNFINISHED:
+            begun = imports.get(connection, import_id)
+        if begun.status is Status.UNFINISHED:
             with uploads.as_file(self.store, job.id) as path:
                 # The preview has already listed what cannot be read.
                 reading = Reading(
                     [Source(path, job.name)], lambda _: None, venue, year, job.options.columns
                 )
                 run_import(self.store, reading, progress)
-        elif status is not Status.DONE:
+        elif not begun.has_ended:
             raise InputError("The import was undone before it had finished.")
 
     def _undo(self, job: Job, progress: Progress) -> None:
         with self.store.reading() as connection:
             undone = imports.get(connection, job.import_id or 0)
         if undone.status is not Status.UNDONE:
-            undo_import(self.store, undone.id, progress)
+            undo_import(self.store, undone.id, progress, job.member_id)
 
     def _advance(
         self, job: Job, state: State, seen: Preview | None = None, trouble: str | None = None

@@ -5,14 +5,24 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, Row, select
 
+from papersearch import messages
 from papersearch.errors import NotFound
 from papersearch.store import clock
+from papersearch.store.actors import Actor, name_of
 from papersearch.store.schema import imports
+
+_IMPORTS = select(
+    imports,
+    name_of(imports.c.importer_id).label("importer"),
+    name_of(imports.c.undoer_id).label("undoer"),
+)
 
 
 class Status(StrEnum):
     UNFINISHED = "unfinished"
     DONE = "done"
+    #: It ran to its end, but a file broke off or was refused.
+    INCOMPLETE = "incomplete"
     UNDOING = "partly undone"
     UNDONE = "undone"
 
@@ -43,9 +53,26 @@ class Import:
     status: Status
     started_at: str
     counts: Counts
+    #: None where it is not known who.
+    importer: Actor | None = None
+    undoer: Actor | None = None
+    undone_at: str | None = None
+    #: Why it is incomplete.
+    trouble: str | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether it ran to its end, and has not been undone."""
+        return self.status in (Status.DONE, Status.INCOMPLETE)
 
 
-def begin(connection: Connection, name: str, venue: str | None, year: int | None) -> int:
+def begin(
+    connection: Connection,
+    name: str,
+    venue: str | None,
+    year: int | None,
+    member_id: int | None = None,
+) -> int:
     """The number of a new import, or of the same one that was cut short."""
     same = select(imports.c.id).filter_by(
         name=name, venue=venue, year=year, status=Status.UNFINISHED
@@ -53,7 +80,13 @@ def begin(connection: Connection, name: str, venue: str | None, year: int | None
     if unfinished := connection.scalar(same):
         return int(unfinished)
     new = imports.insert().values(
-        name=name, venue=venue, year=year, status=Status.UNFINISHED, started_at=clock.now()
+        name=name,
+        venue=venue,
+        year=year,
+        status=Status.UNFINISHED,
+        started_at=clock.now(),
+        importer_id=member_id,
+        on_server=member_id is None,
     )
     return int(connection.execute(new.returning(imports.c.id)).scalar_one())
 
@@ -63,11 +96,18 @@ def add_counts(connection: Connection, import_id: int, counts: Counts) -> None:
     connection.execute(imports.update().where(imports.c.id == import_id).values(totals))
 
 
-def finish(connection: Connection, import_id: int, counts: Counts) -> None:
+def finish(
+    connection: Connection, import_id: int, counts: Counts, trouble: str | None = None
+) -> None:
     """`counts` are the last run's, in which the work of earlier runs showed as unchanged."""
     total = get(connection, import_id).counts
     unchanged = max(0, counts.read - total.added - total.enriched)
-    done = imports.update().values(status=Status.DONE, unchanged=unchanged, skipped=counts.skipped)
+    done = imports.update().values(
+        status=Status.INCOMPLETE if trouble else Status.DONE,
+        unchanged=unchanged,
+        skipped=counts.skipped,
+        trouble=trouble and messages.dumps(trouble),
+    )
     connection.execute(done.where(imports.c.id == import_id))
 
 
@@ -75,16 +115,36 @@ def set_status(connection: Connection, import_id: int, status: Status) -> None:
     connection.execute(imports.update().where(imports.c.id == import_id).values(status=status))
 
 
+def set_undoer(connection: Connection, import_id: int, member_id: int | None) -> None:
+    undone = imports.update().values(undoer_id=member_id, undone_at=clock.now())
+    connection.execute(undone.where(imports.c.id == import_id))
+
+
 def history(connection: Connection) -> list[Import]:
-    return [_import(row) for row in connection.execute(select(imports).order_by(imports.c.id))]
+    return [_import(row) for row in connection.execute(_IMPORTS.order_by(imports.c.id))]
 
 
 def get(connection: Connection, import_id: int) -> Import:
-    for row in connection.execute(select(imports).where(imports.c.id == min(import_id, 2**31 - 1))):
+    for row in connection.execute(_IMPORTS.where(imports.c.id == min(import_id, 2**31 - 1))):
         return _import(row)
-    raise NotFound(f"There is no import {import_id}. `papersearch imports list` shows them all.")
+    raise NotFound(
+        "There is no import {number}. `papersearch imports list` shows them all.",
+        on_page="There is no import {number}.",
+        number=import_id,
+    )
 
 
 def _import(row: Row[*tuple[object, ...]]) -> Import:
-    counts = Counts(row.added, row.enriched, row.unchanged, row.skipped)
-    return Import(row.id, row.name, row.venue, row.year, Status(row.status), row.started_at, counts)
+    return Import(
+        row.id,
+        row.name,
+        row.venue,
+        row.year,
+        Status(row.status),
+        row.started_at,
+        Counts(row.added, row.enriched, row.unchanged, row.skipped),
+        importer=None if row.on_server is None else Actor(row.importer_id, row.importer),
+        undoer=Actor(row.undoer_id, row.undoer) if row.undone_at else None,
+        undone_at=row.undone_at,
+        trouble=row.trouble and messages.loads(row.trouble),
+    )

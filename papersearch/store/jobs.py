@@ -73,13 +73,21 @@ class Job:
     done: int | None
     total: int | None
     trouble: str | None
+    #: Who confirmed the import, or asked for the undo.
+    member_id: int | None = None
 
     @property
     def is_active(self) -> bool:
         return self.state in ACTIVE
 
 
-def add(connection: Connection, name: str, options: Options, undoing: int | None = None) -> str:
+def add(
+    connection: Connection,
+    name: str,
+    options: Options,
+    undoing: int | None = None,
+    member_id: int | None = None,
+) -> str:
     job_id = secrets.token_hex(8)
     connection.execute(
         jobs.insert().values(
@@ -91,12 +99,13 @@ def add(connection: Connection, name: str, options: Options, undoing: int | None
             import_id=undoing,
             is_undo=undoing is not None,
             attempts=0,
+            member_id=member_id,
         )
     )
     return job_id
 
 
-def add_undo(connection: Connection, import_id: int) -> str:
+def add_undo(connection: Connection, import_id: int, member_id: int | None = None) -> str:
     """The job that undoes an import. Asking twice gives the same one."""
     undone = imports.get(connection, import_id)
     for job in in_states(connection, ACTIVE):
@@ -104,7 +113,7 @@ def add_undo(connection: Connection, import_id: int) -> str:
             return job.id
     if undone.status is Status.UNDONE:
         raise BadParameter("That import has already been undone.")
-    return add(connection, undone.name, Options(), undone.id)
+    return add(connection, undone.name, Options(), undone.id, member_id)
 
 
 def get(connection: Connection, job_id: str) -> Job:

@@ -24,6 +24,9 @@ class Pair:
     later: int
     state: PairState
     reason: str = ""
+    #: Who made the ruling, and when.
+    member_id: int | None = None
+    decided_at: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +84,10 @@ def rulings(connection: Connection, record_ids: Sequence[int]) -> Iterator[Pair]
     for chunk in in_chunks(record_ids):
         involved = or_(pairs.c.earlier.in_(chunk), pairs.c.later.in_(chunk))
         query = select(pairs).where(involved, pairs.c.state != PairState.DOUBTFUL)
-        for earlier, later, state, reason in connection.execute(query):
-            yield Pair(earlier, later, PairState(state), reason)
+        for earlier, later, state, *rest in connection.execute(query):
+            yield Pair(earlier, later, PairState(state), *rest)
 
 
 def save_pairs(connection: Connection, new: Sequence[Pair]) -> None:
-    replace_rows(connection, pairs, [(p.earlier, p.later, p.state.value, p.reason) for p in new])
+    rows = [(p.earlier, p.later, p.state.value, p.reason, p.member_id, p.decided_at) for p in new]
+    replace_rows(connection, pairs, rows)

@@ -6,7 +6,7 @@ import json
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import select, text
+from sqlalchemy import MetaData, Table, select, text
 
 from papersearch.store import migrations
 from papersearch.store.schema import metadata
@@ -120,7 +120,7 @@ def test_a_store_of_the_first_format_opens_whole(site, install):
         with site.store.engine.begin() as connection:
             migrations.upgrade(connection, "0001")
             for name in ("imports", "papers", "records", "sightings", "match_keys", "spellings"):
-                table = metadata.tables[name]
+                table = Table(name, MetaData(), autoload_with=connection)
                 connection.execute(table.insert(), list(reading.execute(select(table)).mappings()))
             connection.execute(text("UPDATE identity SET revision = 1"))
         site.cli("reindex")

@@ -4,6 +4,7 @@ from papersearch.store.schema import triage, uploads
 from papersearch.store.schema.accounts import login_attempts, members, tokens
 from papersearch.store.schema.base import metadata
 from papersearch.store.schema.library import (
+    edits,
     identity,
     imports,
     match_keys,
@@ -16,6 +17,7 @@ from papersearch.store.schema.library import (
 from papersearch.store.schema.search import embedding, terms, vectors
 
 __all__ = [
+    "edits",
     "embedding",
     "identity",
     "imports",

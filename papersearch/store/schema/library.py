@@ -1,6 +1,6 @@
 """Imports, records and papers."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, Table, Text
 
 from papersearch.store.schema.base import metadata
 
@@ -13,6 +13,8 @@ identity = Table(
     Column("secret", Text),
 )
 
+# `on_server` is true of an import that no member made, and null where nobody knows who did.
+# `trouble` says why an import is incomplete.
 imports = Table(
     "imports",
     metadata,
@@ -26,10 +28,16 @@ imports = Table(
     Column("enriched", Integer, nullable=False, default=0),
     Column("unchanged", Integer, nullable=False, default=0),
     Column("skipped", Integer, nullable=False, default=0),
+    Column("importer_id", ForeignKey("members.id")),
+    Column("undoer_id", ForeignKey("members.id")),
+    Column("on_server", Boolean),
+    Column("undone_at", Text),
+    Column("trouble", Text),
 )
 
 # A paper awaits indexing while its `revision` is later than the index's. A row outlives its
-# paper, with no `data`, so that the index learns of the removal and the id can redirect.
+# paper, with no `data`, so that the index learns of the removal and the id can redirect. A hidden
+# paper has no `data` either.
 papers = Table(
     "papers",
     metadata,
@@ -42,7 +50,7 @@ papers = Table(
 
 # What a source said, as it was read. Equal records are stored once. `first_paper_id` is the id
 # to restore if a merge is taken back. When an undo removes a paper, its records stay, unsighted,
-# so that the paper gets its old id if it ever comes back.
+# so that the paper gets its old id if it ever comes back. So does any record that has a ruling.
 records = Table(
     "records",
     metadata,
@@ -81,6 +89,23 @@ pairs = Table(
     Column("later", ForeignKey("records.id"), primary_key=True, index=True),
     Column("state", Text, nullable=False),
     Column("reason", Text, nullable=False),
+    Column("member_id", ForeignKey("members.id")),
+    Column("decided_at", Text),
+)
+
+# A person's value for one field of a paper, or for "hidden". Like a mark, it stays on the id that
+# it was made on. `value` and `replaced` are JSON. An id is not given out again: forms hold it.
+edits = Table(
+    "edits",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), nullable=False, index=True),
+    Column("field", Text, nullable=False),
+    Column("value", Text, nullable=False),
+    Column("replaced", Text, nullable=False),
+    Column("member_id", ForeignKey("members.id")),
+    Column("made_at", Text, nullable=False),
+    sqlite_autoincrement=True,
 )
 
 # How many papers spell a name in each way; the author facet shows the best spelling.

@@ -21,6 +21,7 @@ jobs = Table(
     Column("done", Integer),
     Column("total", Integer),
     Column("trouble", Text),
+    Column("member_id", ForeignKey("members.id")),
 )
 
 # The bytes are here, not on disk, because web servers and workers may share nothing else.
