@@ -44,6 +44,14 @@ class Citation:
     issn: str | None = None
     language: str | None = None
     note: str | None = None
+    shortjournal: str | None = None
+    shorttitle: str | None = None
+    #: An article's number, where a journal has no running pages.
+    eid: str | None = None
+    numpages: str | None = None
+    urldate: str | None = None
+    #: The source's BibTeX type or RIS code, where the record's type would give another.
+    entry_type: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         texts = {name: getattr(self, name) for name in DETAILS}

@@ -11,8 +11,6 @@ from papersearch.markup import plain
 
 PATH_SEPARATOR = " · "
 UNCLASSIFIED = "Unclassified"
-#: The fields that hold for one appearance of a paper, beside its venue and year.
-PUBLICATION = ("type", "volume", "issue", "pages", "publisher", "date", "citation")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +98,8 @@ class Paper:
     record: Record
     heading: str
     appearances: tuple[Appearance, ...] = ()
+    #: The plain titles of its other records, where they differ.
+    other_titles: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -107,9 +107,11 @@ class Paper:
             "heading": self.heading,
             **self.record.to_json(),
             "appearances": [{"venue": at.venue, "year": at.year} for at in self.appearances],
+            **({"other_titles": self.other_titles} if self.other_titles else {}),
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         appearances = tuple(Appearance(at["venue"], at["year"]) for at in data["appearances"])
-        return cls(data["id"], Record.from_json(data), data["heading"], appearances)
+        other_titles = tuple(data.get("other_titles") or ())
+        return cls(data["id"], Record.from_json(data), data["heading"], appearances, other_titles)

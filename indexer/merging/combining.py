@@ -3,22 +3,57 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from operator import attrgetter
-from typing import Any
+from functools import reduce
 
 from indexer.merging.profile import Profile
 from papersearch.citation import Name
 from papersearch.names import name_key
-from papersearch.paper import PUBLICATION, Appearance, Paper, Record
+from papersearch.paper import Appearance, Paper, Record
+from papersearch.versions import is_provisional as is_provisional
+from papersearch.versions import publication
 
-_PROVISIONAL = re.compile(r"workshop|arxiv|corr\b|preprint|rxiv|reject|withdr|submitted", re.I)
+# An export guesses the type and the parts of names, so those never come back from one.
+_FILLED = "title abstract area subarea venue year url doi keywords decision categories".split()
+_FILLED += ["pdf_url", "code_url"]
+_FILLED_ALIKE = ("volume", "issue", "pages", "publisher", "date")
 
 
 def combine(paper_id: str, profiles: Sequence[Profile]) -> Paper:
-    """`profiles` are in order of arrival, which matters only between equally good records."""
-    ranked = sorted(profiles, key=_standing)[::-1] if len(profiles) > 1 else list(profiles)
-    record = ranked[0].record if len(ranked) == 1 else _best_of(ranked)
-    return Paper(paper_id, record, record.make_heading(), _appearances(ranked))
+    """`profiles` are in order of arrival, which matters only between equally good records.
+
+    A record that came back from our own export only fills gaps: it is a copy, in worse markup.
+    """
+    sources = [p for p in profiles if p.record.source_id != paper_id] or list(profiles)
+    ranked = sorted(sources, key=_standing)[::-1] if len(sources) > 1 else sources
+    records = [profile.record for profile in ranked]
+    record = records[0] if len(ranked) == 1 else _best_of(ranked)
+    if len(sources) < len(profiles):
+        copies = [p.record for p in profiles if p.record.source_id == paper_id]
+        additions = _without_echoes(copies, records)
+        record, records = reduce(_filled, additions[::-1], record), records + additions
+    return Paper(paper_id, record, record.make_heading(), _appearances(records))
+
+
+def _without_echoes(copies: list[Record], sources: list[Record]) -> list[Record]:
+    """`copies` without the venues and links that readers work out from other fields."""
+    containers = {r.citation.container for r in sources if r.citation} | {"arXiv"}
+    return [
+        replace(
+            copy,
+            venue=None if copy.venue in containers else copy.venue,
+            url=None if copy.url == copy.pdf_url else copy.url,
+        )
+        for copy in copies
+    ]
+
+
+def _filled(record: Record, copy: Record) -> Record:
+    gaps = {name: getattr(copy, name) for name in _FILLED if not getattr(record, name)}
+    if (copy.venue, copy.year) == (record.venue, record.year):
+        gaps |= {name: getattr(copy, name) for name in _FILLED_ALIKE if not getattr(record, name)}
+    if _author_standing(copy)[:2] > _author_standing(record)[:2]:
+        gaps |= {"authors": copy.authors, "authors_truncated": copy.authors_truncated}
+    return replace(record, **gaps)
 
 
 def _standing(profile: Profile) -> tuple[bool, bool, bool, int, int]:
@@ -27,7 +62,7 @@ def _standing(profile: Profile) -> tuple[bool, bool, bool, int, int]:
     return (
         record.title is not None,
         record.venue is not None,
-        not _is_provisional(record) and "extended abstract" not in (record.title or "").lower(),
+        not is_provisional(record) and "extended abstract" not in (record.title or "").lower(),
         record.year or 0,
         sum(bool(value) for value in record.to_json().values()) - 2 * record.authors_truncated,
     )
@@ -55,7 +90,7 @@ def _best_of(ranked: list[Profile]) -> Record:
         keywords=tuple(keywords.values()),
         categories=tuple(dict.fromkeys(name for record in records for name in record.categories)),
         names=_divided(named, records),
-        **_publication(records),
+        **publication(records),
     )
 
 
@@ -65,25 +100,6 @@ def _divided(named: Record, records: list[Record]) -> tuple[Name, ...]:
     return tuple(known[key] for key in map(name_key, named.authors) if key in known)
 
 
-def _publication(records: list[Record]) -> dict[str, Any]:
-    """A citation is of one version: a preprint's date never goes with a journal's pages."""
-    best = records[0]
-    same = [record for record in records if _is_one_version(best, record)]
-    facts = {name: next(filter(None, map(attrgetter(name), same)), None) for name in PUBLICATION}
-    dates = (r.date for r in same if r.date and r.date.startswith(facts["date"] or ""))
-    return facts | {"date": max(dates, key=len, default=None)}
-
-
-def _is_one_version(a: Record, b: Record) -> bool:
-    if a.year and b.year and a.year != b.year:
-        return bool(a.doi) and a.doi == b.doi
-    return not (a.venue and b.venue) or _is_provisional(a) == _is_provisional(b)
-
-
-def _is_provisional(record: Record) -> bool:
-    return bool(_PROVISIONAL.search(f"{record.venue} {record.decision}"))
-
-
 def _author_standing(record: Record) -> tuple[bool, int, bool]:
     """A complete list beats a cut one, and whole names beat initials."""
     complete = bool(record.authors) and not record.authors_truncated
@@ -91,18 +107,16 @@ def _author_standing(record: Record) -> tuple[bool, int, bool]:
     return complete, 0 if complete else len(record.authors), initials * 2 < len(record.authors)
 
 
-def _appearances(ranked: list[Profile]) -> tuple[Appearance, ...]:
+def _appearances(records: list[Record]) -> tuple[Appearance, ...]:
     """Each venue and year once, without those that only repeat half of another."""
-    records = (profile.record for profile in ranked)
     seen = [Appearance(r.venue, r.year) for r in records if r.venue or r.year]
     if len(seen) < 2:
         return tuple(seen)
-    kept: list[Appearance] = []
+    kept = []
+    covered: set[tuple[str, int | None]] = set()
     for at in sorted(seen, key=lambda at: (not at.venue, not at.year)):
         venue = (at.venue or "").lower()
-        if not any(
-            venue in ("", (other.venue or "").lower()) and at.year in (None, other.year)
-            for other in kept
-        ):
+        if (venue, at.year) not in covered:
             kept.append(at)
+            covered |= {(venue, at.year), (venue, None), ("", at.year)}
     return tuple(kept)

@@ -149,7 +149,7 @@ def make_entry(
         or code_link(comment)
         or code_link(abstract),
         names=tuple(name.parts for name in names if isinstance(name, DividedName)),
-        citation=_citation(editors, details or {}),
+        citation=_citation(editors, details or {}, venue),
     )
     texts = (title, abstract, area, subarea, venue, url, doi, decision, record.source_id)
     whole = "".join((*filter(None, texts), *names, *record.keywords, record.openreview_id or ""))
@@ -159,12 +159,16 @@ def make_entry(
     return Entry(line, record)
 
 
-def _citation(editors: str | Iterable[str], details: Mapping[str, str | None]) -> Citation | None:
+def _citation(
+    editors: str | Iterable[str], details: Mapping[str, str | None], venue: str | None
+) -> Citation | None:
     if not editors and not details:
         return None
     names = (split_authors(editors) if isinstance(editors, str) else clean_authors(editors))[0]
-    texts = (_label(details.get(field)) for field in DETAILS)
-    citation = Citation(tuple(map(parts_of, names)), *texts)
+    texts = {field: _label(details.get(field)) for field in DETAILS}
+    if texts["container"] == venue:
+        texts["container"] = None
+    citation = Citation(tuple(map(parts_of, names)), **texts)
     return citation if citation != Citation() else None
 
 
