@@ -19,6 +19,7 @@ lint: $(VENV)/requirements-dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 BENCH ?= speed load relevance completion
 bench: $(VENV)/requirements-dev.installed

@@ -1,22 +1,23 @@
 """Who may do what. A view is for members unless it says otherwise with `open_to`."""
 
 from collections.abc import Callable
-from enum import IntEnum
+from enum import Enum
 from typing import Any, TypeVar
 
 from flask import Flask, current_app, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from papersearch.errors import Forbidden, NotFound, Unauthorized
+from papersearch.errors import Forbidden, Unauthorized
 from papersearch.store import credentials, members
 from papersearch.store.members import Member
+from papersearch.team import logins
 from webapp import network
 from webapp.services import services
 
 View = TypeVar("View", bound=Callable[..., Any])
 
 
-class Level(IntEnum):
+class Level(Enum):
     #: The view needs no account, or checks a credential of its own.
     ANYONE = 0
     #: Also open to the visitors of a public, read-only site.
@@ -59,12 +60,23 @@ def _guard() -> ResponseReturnValue | None:
     has_accounts = members.any_account(services().store)
     g.member = _identified() if has_accounts else _without_accounts()
     g.may_read = bool(g.member) or (not has_accounts and services().settings.public_read_only)
-    held = Level.MEMBER + g.member.is_admin if g.member else Level.READER * g.may_read
-    if held < needed:
+    if not _allowed(needed):
         return _refusal(has_accounts)
     if request.method not in ("GET", "HEAD", "OPTIONS") and request.endpoint:
         _check_forgery()
     return None
+
+
+def _allowed(needed: Level) -> bool:
+    match needed:
+        case Level.ANYONE:
+            return True
+        case Level.READER:
+            return bool(g.may_read)
+        case Level.MEMBER:
+            return g.member is not None
+        case Level.ADMIN:
+            return g.member is not None and bool(g.member.is_admin)
 
 
 def _without_accounts() -> Member | None:
@@ -76,22 +88,11 @@ def _without_accounts() -> Member | None:
 def _identified() -> Member | None:
     header = services().settings.user_header
     if not _bearer() and header and network.via_trusted_proxy() and request.headers.get(header):
-        return _vouched_for(request.headers[header].encode("latin-1").decode(errors="replace"))
+        name = request.headers[header].encode("latin-1").decode(errors="replace")
+        return logins.vouched_for(services().store, name)
     if secret := _bearer() or session.get("login"):
         return credentials.holder(services().store, secret)
     return None
-
-
-def _vouched_for(name: str) -> Member | None:
-    """Someone whom the proxy has signed in becomes a member at their first visit."""
-    store = services().store
-    try:
-        with store.reading() as connection:
-            member = members.named(connection, name)
-    except NotFound:
-        with store.writing() as connection:
-            member = members.add(connection, name, None, admin=False)
-    return None if member.is_disabled else member
 
 
 def _bearer() -> str | None:

@@ -13,7 +13,7 @@ from papersearch.cluster import Cluster
 from papersearch.search.searcher import Searcher
 from papersearch.settings import Settings, load_settings
 from papersearch.store import Store
-from webapp import access, errors, language, network, presenting, request_log, sessions, views
+from webapp import access, api, errors, i18n, network, presenting, request_log, sessions, views
 from webapp.services import Services
 
 _RELEASED_STATIC = "/static/249186b3"
@@ -46,9 +46,10 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     cluster, store = Cluster(settings), Store(settings)
     app.extensions["papersearch"] = Services(settings, store, cluster, Searcher(cluster, store))
-    for part in (request_log, network, sessions, access, language, presenting, errors):
+    for part in (request_log, network, sessions, access, i18n, presenting, errors):
         part.install(app)
     views.install(app)
+    api.install(app)
     released_files = access.open_to(access.Level.ANYONE)(partial(Flask.send_static_file, app))
     app.add_url_rule(f"{_RELEASED_STATIC}/<path:filename>", "released_static", released_files)
 

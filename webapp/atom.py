@@ -1,6 +1,6 @@
 """A saved search as an Atom feed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -8,22 +8,20 @@ from flask import request, url_for
 
 from papersearch.markup import plain
 from papersearch.paper import Paper
-from papersearch.store import typed
-from papersearch.store.saved_searches import SavedSearch
-from webapp.language import _
-
-ENTRIES = 100
+from papersearch.team import validation
+from papersearch.team.saved_searches import SavedSearch
+from webapp.i18n import _
 
 
-def feed(saved: SavedSearch, papers: Sequence[Paper], arrivals: Mapping[str, str]) -> bytes:
+def feed(saved: SavedSearch, arrivals: Sequence[tuple[Paper, str]]) -> bytes:
     root = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _add(root, "id", _urn(f"searches/{saved.id}/{saved.created_at}"))
     _add(root, "title", saved.name)
-    _add(root, "updated", max([saved.created_at, *arrivals.values()]))
+    _add(root, "updated", max([saved.created_at, *(at for _, at in arrivals)]))
     _add(SubElement(root, "author"), "name", "papersearch")
     SubElement(root, "link", rel="self", href=request.base_url)
     SubElement(root, "link", rel="alternate", href=f"{request.url_root}?{saved.query}")
-    root.extend(_entry(paper, arrivals.get(paper.id, saved.created_at)) for paper in papers)
+    root.extend(_entry(*arrival) for arrival in arrivals)
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     return document
 
@@ -44,7 +42,7 @@ def _entry(paper: Paper, arrived: str) -> Element:
 
 
 def _add(parent: Element, tag: str, text: str) -> None:
-    SubElement(parent, tag).text = typed.text(text)
+    SubElement(parent, tag).text = validation.text(text)
 
 
 def _urn(path: str) -> str:

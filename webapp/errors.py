@@ -1,6 +1,18 @@
 """Every failure becomes a page, or `{"error": {"code", "message"}}` for programs."""
 
-from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
+from flask import (
+    Flask,
+    Response,
+    current_app,
+    g,
+    jsonify,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
+from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
 
 from papersearch.errors import (
@@ -11,6 +23,7 @@ from papersearch.errors import (
     Unauthorized,
     Unavailable,
 )
+from papersearch.messages import Message
 
 _STATUS: dict[type[PapersearchError], int] = {
     Unauthorized: 401,
@@ -38,7 +51,11 @@ def _ours(error: PapersearchError) -> Response:
 
 
 def _flasks(error: HTTPException) -> Response:
+    if error.code == 405 and request.method == "GET" and "lang" in request.args:
+        # The language was switched on the answer to a form, which has no address of its own.
+        return make_response(redirect(url_for("pages.search", lang=request.args["lang"])))
     code = error.name.lower().replace(" ", "_")
+    g.stale_form = isinstance(error, CSRFError)
     response = _response(error.code or 500, code, error.description or error.name)
     response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
     return response
@@ -47,5 +64,8 @@ def _flasks(error: HTTPException) -> Response:
 def _response(status: int, code: str, message: str) -> Response:
     if request.path.startswith(("/api/", "/healthz")):
         return make_response(jsonify(error={"code": code, "message": message}), status)
-    page = render_template("error.html", status=status, code=code, message=message)
-    return make_response(page, status)
+    # Flask's own descriptions are not translated, so the page has words for each status.
+    ours = message if isinstance(message, Message) else None
+    return make_response(
+        render_template("error.html", status=status, code=code, message=ours), status
+    )

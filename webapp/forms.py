@@ -1,12 +1,12 @@
 """What views that take a form have in common."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from flask import flash, g
 
-from papersearch.errors import BadParameter, InputError, TooManyAttempts, Unauthorized
-from webapp.language import reason
+from papersearch.errors import BadParameter, InputError, NotFound, TooManyAttempts, Unauthorized
+from webapp.i18n import reason
 
 
 @contextmanager
@@ -20,3 +20,10 @@ def reporting(success: str | None = None) -> Iterator[None]:
     else:
         if success:
             flash(success)
+
+
+@contextmanager
+def removing(success: str) -> Iterator[None]:
+    """Like `reporting`. What is gone already counts as removed, so a second click is harmless."""
+    with reporting(success), suppress(NotFound):
+        yield

@@ -50,7 +50,9 @@ def _check_host() -> None:
     if request.path == "/healthz" or _address(host) or "*" in known:
         return
     if host not in ("localhost", socket.gethostname().lower(), *known):
-        raise BadParameter(f"This site does not answer to {host!r}. Add it to PAPERSEARCH_HOSTS.")
+        raise BadParameter(
+            "This site does not answer to “{host}”. Add it to PAPERSEARCH_HOSTS.", host=host
+        )
 
 
 def _host() -> str:

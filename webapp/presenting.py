@@ -14,7 +14,7 @@ from papersearch.search.chinese.glossary import chinese_area
 from papersearch.search.highlighting.snippets import snippet_window
 from papersearch.search.parameters import MAX_WINDOW, Search
 from papersearch.search.results import Hit
-from webapp.language import _, language
+from webapp.i18n import _, language
 
 
 def install(app: Flask) -> None:

@@ -8,7 +8,9 @@ from papersearch.cluster import Cluster
 from papersearch.search.parameters import Search
 from papersearch.search.searcher import Searcher
 from papersearch.settings import Settings
-from papersearch.store import Store, scopes
+from papersearch.store import Store
+from papersearch.store.members import Member
+from papersearch.team import scopes
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,15 @@ def services() -> Services:
     return found
 
 
+def acting() -> tuple[Store, Member]:
+    """The first two arguments of a team function, in a view that is for members."""
+    return services().store, g.member
+
+
 def requested_search() -> Search:
     return scoped(Search.from_pairs(request.args.items(multi=True)))
 
 
 def scoped(search: Search) -> Search:
     """`search` as it applies to whoever is asking. Without a scope, the store is not asked."""
-    if not search.scope:
-        return search
-    with services().store.reading() as connection:
-        return scopes.narrowed(connection, search, g.member)
+    return scopes.narrowed(services().store, g.member, search) if search.scope else search

@@ -6,11 +6,9 @@ from flask import Flask, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import CSRFProtect
 from itsdangerous import URLSafeTimedSerializer
-from sqlalchemy import select
 
 from papersearch.errors import PapersearchError
-from papersearch.store.credentials import LOGIN_LASTS
-from papersearch.store.schema import identity
+from papersearch.store.credentials import LOGIN_LASTS, cookie_key
 
 
 class _StoreSigned(SecureCookieSessionInterface):
@@ -19,8 +17,8 @@ class _StoreSigned(SecureCookieSessionInterface):
     def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
         if not app.secret_key:
             # While the store is down there is no session, and the request ends in a 503.
-            with suppress(PapersearchError), app.extensions["papersearch"].store.reading() as store:
-                app.secret_key = store.scalar(select(identity.c.secret))
+            with suppress(PapersearchError):
+                app.secret_key = cookie_key(app.extensions["papersearch"].store)
         return super().get_signing_serializer(app)
 
     def get_cookie_secure(self, app: Flask) -> bool:

@@ -6,8 +6,8 @@ from papersearch.paper import PATH_SEPARATOR
 from papersearch.search.facets import FacetValue
 from papersearch.search.parameters import Search
 from papersearch.search.results import Results
-from webapp.desk import Desk
-from webapp.language import _
+from papersearch.team.marks import Triage
+from webapp.i18n import _
 from webapp.presenting import area_label, search_url
 
 
@@ -56,26 +56,26 @@ def chips(search: Search, results: Results) -> list[Choice]:
     ]
 
 
-def scope_choices(search: Search, desk: Desk) -> dict[str, list[Choice]]:
+def scope_choices(search: Search, triage: Triage) -> dict[str, list[Choice]]:
     """The filters by the team's own data. They have no counts: each would cost a search."""
 
     def choice(name: str, value: str, label: str) -> Choice:
         selected = search.scope.get(name) == value
-        others = {key: kept for key, kept in search.scope.items() if key != name}
+        others = {key: kept for key, kept in search.scope.items() if key not in (name, "asof")}
         url = search_url(search, page=1, scope=others if selected else others | {name: value})
         return Choice(f"{name}:{value}", label, None, selected, url)
 
     reading = [
-        choice("status", "unread", _("Nobody has read it") if desk.me.name else _("Unread")),
+        choice("status", "unread", _("Nobody has read it") if triage.me.name else _("Unread")),
         choice("status", "keep", _("Kept")),
         choice("status", "skip", _("Skipped")),
     ]
-    if (desk.me.name and desk.lists) or "assigned" in search.scope:
+    if (triage.me.name and triage.lists) or "assigned" in search.scope:
         reading.insert(0, choice("assigned", "me", _("Assigned to me")))
     if since := search.scope.get("since"):
         reading.append(choice("since", since, _("New since you last looked")))
     return {
-        "list": [choice("list", str(one.id), one.name) for one in desk.lists],
+        "list": [choice("list", str(one.id), one.name) for one in triage.lists],
         "reading": reading,
     }
 

@@ -6,7 +6,8 @@ from cli.commands.search import FILTER_OPTIONS, ask, checked_search
 from cli.workspace import workspace
 from papersearch import exports
 from papersearch.search.parameters import SORTS
-from papersearch.store import members, scopes
+from papersearch.store import members
+from papersearch.team import scopes
 
 
 # Unknown options are let through as words, so that `-word` needs no quoting.
@@ -29,8 +30,7 @@ def export(query: tuple[str, ...], format_name: str, **options: tuple[str, ...])
     """Write every match of a search to standard output. With no QUERY, every paper."""
     wanted = checked_search(query, options)
     with workspace() as here:
-        with here.store.reading() as connection:
-            wanted = scopes.narrowed(connection, wanted, members.SOLO)
+        wanted = scopes.narrowed(here.store, members.SOLO, wanted)
         ids = ask(here, lambda searcher: searcher.all_ids(wanted))
         here.terminal.clear()
         form, notes = exports.FORMATS[format_name], exports.team_notes(here.store, ids)

@@ -1,7 +1,9 @@
 import click
 
 from cli.workspace import workspace
-from papersearch.store import terms
+from papersearch.search.chinese import team_terms
+from papersearch.store.members import SOLO
+from papersearch.team import glossary as terms
 
 
 @click.group()
@@ -14,8 +16,8 @@ def glossary() -> None:
 @click.argument("english", nargs=-1, required=True)
 def add(chinese: str, english: tuple[str, ...]) -> None:
     """Add a term, as in: glossary add 奖励漂移 "reward drift" RD"""
-    with workspace() as here, here.store.writing() as connection:
-        terms.add(connection, chinese, ", ".join(english))
+    with workspace() as here:
+        terms.add(here.store, SOLO, chinese, ", ".join(english))
     click.echo(f"{chinese} = {', '.join(english)}")
 
 
@@ -23,7 +25,7 @@ def add(chinese: str, english: tuple[str, ...]) -> None:
 def list_terms() -> None:
     """List the team's terms."""
     with workspace() as here:
-        for entry in terms.entries(here.store):
+        for entry in team_terms.entries(here.store):
             click.echo(f"{entry.chinese[0]} = {', '.join(entry.english)}")
 
 
@@ -31,6 +33,6 @@ def list_terms() -> None:
 @click.argument("chinese")
 def remove(chinese: str) -> None:
     """Remove one of the team's terms."""
-    with workspace() as here, here.store.writing() as connection:
-        terms.remove(connection, chinese)
+    with workspace() as here:
+        terms.remove(here.store, SOLO, chinese)
     click.echo(f"Removed {chinese}.")

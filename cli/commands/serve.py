@@ -14,7 +14,8 @@ from indexer.importing import run_import
 from indexer.reading import Reading
 from indexer.worker import Worker
 from papersearch.errors import PapersearchError
-from papersearch.store import imports, members
+from papersearch.store import members
+from papersearch.team import imports
 
 _LISTENING = [
     click.Option(["--host"], default="127.0.0.1", show_default=True),
@@ -39,8 +40,7 @@ def up(
     with suppress(KeyboardInterrupt), workspace() as here, ExitStack() as running:
         reading = Reading(sources(files), here.terminal.note, columns=columns)
         listener = running.enter_context(_listen(here, host, port))
-        with here.store.reading() as connection:
-            unwanted = sample and imports.history(connection)
+        unwanted = sample and imports.history(here.store, members.SOLO)
         if files and not unwanted:
             counts = run_import(here.store, reading, here.terminal)
             if reading.failed_files:

@@ -9,6 +9,7 @@ from papersearch.cluster import Cluster
 from papersearch.errors import BadParameter, PapersearchError
 from papersearch.settings import load_settings
 from papersearch.store import members
+from papersearch.team import accounts
 
 
 @click.group()
@@ -43,7 +44,7 @@ def setup(wait: int) -> None:
 @stack.command()
 def admin() -> None:
     """Create the account "admin" with STACK_ADMIN_PASSWORD, if the site has no account yet."""
-    with workspace() as here, here.store.writing() as connection:
+    with workspace() as here:
         if members.any_account(here.store):
             outcome = "The site already has accounts."
         elif here.settings.public_read_only:
@@ -51,7 +52,7 @@ def admin() -> None:
         else:
             try:
                 password = os.environ.get("STACK_ADMIN_PASSWORD", "")
-                members.add(connection, "admin", password, admin=True)
+                accounts.add(here.store, members.SOLO, "admin", password, admin=True)
             except BadParameter as error:
                 raise PapersearchError(f"STACK_ADMIN_PASSWORD: {error}") from error
             outcome = "Added admin."

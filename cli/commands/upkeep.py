@@ -8,7 +8,8 @@ from cli.terminal import print_json, printable
 from cli.workspace import workspace
 from indexer.importing import undo_import
 from papersearch.store import backup as backups
-from papersearch.store import imports as history
+from papersearch.store.members import SOLO
+from papersearch.team.imports import history
 
 
 @click.command()
@@ -29,8 +30,8 @@ def imports() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the imports as JSON.")
 def list_imports(as_json: bool) -> None:
     """List the imports, oldest first. Each line starts with the import's ID."""
-    with workspace() as here, here.store.reading() as connection:
-        found = history.history(connection)
+    with workspace() as here:
+        found = history(here.store, SOLO)
     if as_json:
         print_json([asdict(one) for one in found])
         return

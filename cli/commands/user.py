@@ -3,7 +3,8 @@ import sys
 import click
 
 from cli.workspace import workspace
-from papersearch.store import credentials, members
+from papersearch.store.members import SOLO
+from papersearch.team import accounts, logins
 
 _FROM_STDIN = click.option(
     "--password-stdin", is_flag=True, help="Read the password from standard input."
@@ -22,31 +23,36 @@ def user() -> None:
 def add(name: str, admin: bool, password_stdin: bool) -> None:
     """Add a member."""
     secret = _password(password_stdin)
-    with workspace() as here, here.store.writing() as connection:
-        member = members.add(connection, name, secret, admin=admin)
+    with workspace() as here:
+        member = accounts.add(here.store, SOLO, name, secret, admin=admin)
     click.echo(f"Added {member.name}.")
 
 
 @user.command("list")
 def list_members() -> None:
     """List the members and their tokens."""
-    with workspace() as here, here.store.reading() as connection:
-        for member in (one for one in members.everyone(connection) if one.name):
+    with workspace() as here:
+        for member in accounts.everyone(here.store, SOLO):
             click.echo(
                 f"{member.name}{' (admin)' * member.is_admin}{' (disabled)' * member.is_disabled}"
             )
-            for issued in credentials.bearer_tokens(connection, member):
+            for issued in logins.tokens(here.store, member):
                 click.echo(f"  token {issued.id}  {issued.created_at}  {issued.label}")
 
 
 @user.command()
 @click.argument("name")
 @_FROM_STDIN
-def password(name: str, password_stdin: bool) -> None:
-    """Set a member's password, and end their logins."""
+@click.option("--revoke-tokens", is_flag=True, help="Also revoke their bearer tokens.")
+def password(name: str, password_stdin: bool, revoke_tokens: bool) -> None:
+    """Set a member's password, end their logins, and lift a lock-out."""
     secret = _password(password_stdin)
-    with workspace() as here, here.store.writing() as connection:
-        members.set_password(connection, members.named(connection, name), secret)
+    with workspace() as here:
+        member = accounts.change(
+            here.store, SOLO, name, password=secret, revoke_tokens=revoke_tokens
+        )
+        if logins.tokens(here.store, member):
+            here.terminal.note("Their API tokens still work. --revoke-tokens ends those too.")
     click.echo("The password is changed.")
 
 
@@ -55,11 +61,8 @@ def password(name: str, password_stdin: bool) -> None:
 @click.option("--label", default="", help="What the token is for.")
 def token(name: str, label: str) -> None:
     """Print a new bearer token. It is not shown again."""
-    with workspace() as here, here.store.writing() as connection:
-        member = members.named(connection, name)
-        if member.is_disabled:
-            raise click.ClickException(f"{member.name} is disabled.")
-        secret = credentials.issue(connection, member, label)
+    with workspace() as here:
+        secret = logins.make_token(here.store, accounts.named(here.store, SOLO, name), label)
     click.echo(secret)
 
 
@@ -68,8 +71,8 @@ def token(name: str, label: str) -> None:
 @click.argument("token_id", metavar="TOKEN", type=int)
 def revoke(name: str, token_id: int) -> None:
     """Revoke a token, by the number that `user list` gives it."""
-    with workspace() as here, here.store.writing() as connection:
-        credentials.revoke(connection, members.named(connection, name), token_id)
+    with workspace() as here:
+        logins.revoke_token(here.store, accounts.named(here.store, SOLO, name), token_id)
     click.echo("The token is revoked.")
 
 

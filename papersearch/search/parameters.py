@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any, Self
 from urllib.parse import urlencode
 
 from papersearch.errors import BadParameter, PageLimit
+from papersearch.messages import Message
 from papersearch.search.facets import FACETS, Filters
 
 DEFAULT_SIZE = 20
@@ -24,10 +24,26 @@ SORTS: dict[str, list[Any]] = {
     "added": [{"position": {"order": "desc"}}],
 }
 
-_remembered = lru_cache(maxsize=2048)(urlencode)
 
-#: Parameters that narrow a search by the team's own data. `store.scopes` gives them meaning.
-SCOPES = ("list", "assigned", "status", "since")
+@dataclass(frozen=True)
+class Scope:
+    """A parameter that narrows a search by the team's own data. `team.scopes` gives it meaning."""
+
+    pattern: str
+    expected: Message
+    about: str
+
+
+_NUMBER = "[0-9]{1,9}", Message("a whole number of at most nine digits")
+SCOPES = {
+    "list": Scope("[0-9]+", Message("a list’s number"), "Only the papers on this list."),
+    "assigned": Scope("me", Message("me"), "Only the papers that are assigned to you."),
+    "status": Scope(
+        "unread|keep|skip", Message("unread, keep or skip"), "What the team's verdicts come to."
+    ),
+    "since": Scope(*_NUMBER, "Only papers that arrived after this point; see a saved search."),
+    "asof": Scope(*_NUMBER, "Lists and verdicts as they were then, so that pages do not shift."),
+}
 
 
 @dataclass(frozen=True)
@@ -70,7 +86,7 @@ class Search:
                 given.setdefault(name, []).append(value)
         sort = given.get("sort", ["relevance"])[-1]
         if sort not in SORTS:
-            raise BadParameter(f"sort must be one of {', '.join(SORTS)}.")
+            raise BadParameter("{name} must be one of {values}.", name="sort", values=list(SORTS))
         search = cls(
             q=given.get("q", [""])[-1],
             filters={name: _filter(name, given[name]) for name in FACETS if name in given},
@@ -81,7 +97,8 @@ class Search:
         )
         if search.offset >= MAX_WINDOW:
             raise PageLimit(
-                f"Paging stops after {MAX_WINDOW:,} papers. Narrow the search to see the rest."
+                "Paging stops after {most:,} papers. Narrow the search to see the rest.",
+                most=MAX_WINDOW,
             )
         return search
 
@@ -100,7 +117,7 @@ class Search:
         return [(name, str(value)) for name, value in (*changed, *filters, *self.scope.items())]
 
     def query_string(self) -> str:
-        return "&".join(map(_encoded, self.pairs()))
+        return urlencode(self.pairs())
 
     def toggled(self, name: str, value: str) -> Self:
         """This search with one filter value added or removed, back on its first page."""
@@ -111,14 +128,9 @@ class Search:
         return replace(self, page=1, filters={key: v for key, v in filters.items() if v})
 
 
-def _encoded(pair: tuple[str, str]) -> str:
-    """A page's hundreds of links repeat the same few values. A long one is not worth keeping."""
-    return _remembered((pair,)) if len(pair[1]) < 200 else urlencode([pair])
-
-
 def _filter(name: str, values: list[str]) -> tuple[str, ...]:
     if len(values) > MAX_FILTER_VALUES:
-        raise BadParameter(f"{name} takes at most {MAX_FILTER_VALUES} values.")
+        raise BadParameter("{name} takes at most {most} values.", name=name, most=MAX_FILTER_VALUES)
     if name == "year":
         values = [str(_number(name, value, 9999)) for value in values]
     return tuple({FACETS[name].term(value): value for value in values}.values())
@@ -126,5 +138,5 @@ def _filter(name: str, values: list[str]) -> tuple[str, ...]:
 
 def _number(name: str, value: str, most: int) -> int:
     if not (value.isdecimal() and len(value) < 12 and 1 <= int(value) <= most):
-        raise BadParameter(f"{name} must be a whole number from 1 to {most}.")
+        raise BadParameter("{name} must be a whole number from 1 to {most}.", name=name, most=most)
     return int(value)

@@ -7,6 +7,7 @@ from papersearch.cluster import Cluster
 from papersearch.encoder import Vector
 from papersearch.names import name_key
 from papersearch.search import engine, facets
+from papersearch.search.chinese import team_terms
 from papersearch.search.chinese.glossary import with_team_terms
 from papersearch.search.engine.compiler import compile_query
 from papersearch.search.facets import FACETS, Clause, FacetValue
@@ -18,7 +19,7 @@ from papersearch.search.query import spelling
 from papersearch.search.query.interpretation import SENTENCE, Interpretation, interpret
 from papersearch.search.ranking import reranking
 from papersearch.search.results import Results
-from papersearch.store import Store, terms
+from papersearch.store import Store
 
 
 class Searcher:
@@ -38,7 +39,7 @@ class Searcher:
         return results
 
     def interpret(self, query: str) -> Interpretation:
-        return interpret(query, with_team_terms(terms.entries(self.store) if query else ()))
+        return interpret(query, with_team_terms(team_terms.entries(self.store) if query else ()))
 
     def matching(self, search: Search, *, without: str | None = None) -> Clause:
         """A query for exactly the papers that `search` finds."""
@@ -63,6 +64,13 @@ class Searcher:
             while more := page(sort=["position"], search_after=found[-1]["sort"]):
                 found += more
         return list(dict.fromkeys(hit["_id"] for hit in found))
+
+    def first_ids(self, search: Search, most: int) -> list[str]:
+        """The first matches, in the search's order by words."""
+        request = {"query": self.matching(search), "sort": SORTS[search.sort], "_source": False}
+        return [
+            hit["_id"] for hit in engine.ask(self.cluster, **request, size=most)["hits"]["hits"]
+        ]
 
     def authors(self, search: Search, typed: str) -> list[FacetValue]:
         """The author facet of `search`, narrowed to names whose words start as typed."""

@@ -1,18 +1,16 @@
-"""What proves who someone is: a password, a login or a bearer token."""
+"""Logins, bearer tokens and failed attempts to log in."""
 
 import hashlib
 import secrets
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cache
 
 from sqlalchemy import Connection, or_, select
-from werkzeug.security import check_password_hash, generate_password_hash
 
-from papersearch.errors import NotFound, TooManyAttempts, Unauthorized
-from papersearch.store import clock, schema
+from papersearch.errors import NotFound
+from papersearch.store import clock
 from papersearch.store.database import Store
-from papersearch.store.members import Member, find, login_key
+from papersearch.store.members import Member
 from papersearch.store.schema import login_attempts, tokens
 
 LOGIN_LASTS = timedelta(days=30)
@@ -28,32 +26,23 @@ class Token:
     created_at: str
 
 
-def check_password(store: Store, name: str, password: str, address: str) -> Member:
-    """The attempt is counted before it is checked, so guesses sent at once count too."""
-    attempts, key = login_attempts.c, login_key(name)
-    with store.writing() as connection:
-        connection.execute(select(schema.members.c.id).filter_by(id=1).with_for_update())
-        connection.execute(login_attempts.delete().where(attempts.at < clock.now(-ATTEMPT_WINDOW)))
-        related = or_(attempts.name_key == key, attempts.address == address)
-        recent = connection.execute(
-            select(attempts.name_key, attempts.address).where(related)
-        ).all()
-        if (
-            len(recent) >= MAX_ATTEMPTS_WIDELY
-            or list(map(tuple, recent)).count((key, address)) >= MAX_ATTEMPTS
-        ):
-            raise TooManyAttempts("Too many failed logins. Wait a quarter of an hour.")
-        connection.execute(
-            login_attempts.insert().values(name_key=key, address=address, at=clock.now())
-        )
-        member = find(connection, schema.members.c.name_key == key)
-        stored = connection.scalar(select(schema.members.c.password_hash).filter_by(name_key=key))
-    # An unknown name takes as long as a wrong password.
-    if not check_password_hash(stored or _decoy(), password) or not member or member.is_disabled:
-        raise Unauthorized("The name or the password is wrong.")
-    with store.writing() as connection:
-        connection.execute(login_attempts.delete().filter_by(name_key=key, address=address))
-    return member
+def recent_attempts(connection: Connection, name_key: str, address: str) -> list[tuple[str, str]]:
+    """The name and the address of each attempt that has either of these."""
+    attempts = login_attempts.c
+    connection.execute(login_attempts.delete().where(attempts.at < clock.now(-ATTEMPT_WINDOW)))
+    related = or_(attempts.name_key == name_key, attempts.address == address)
+    rows = connection.execute(select(attempts.name_key, attempts.address).where(related))
+    return [(row.name_key, row.address) for row in rows]
+
+
+def add_attempt(connection: Connection, name_key: str, address: str) -> None:
+    attempt = {"name_key": name_key, "address": address, "at": clock.now()}
+    connection.execute(login_attempts.insert().values(attempt))
+
+
+def forget_attempts(connection: Connection, name_key: str, address: str | None = None) -> None:
+    theirs = login_attempts.delete().filter_by(name_key=name_key)
+    connection.execute(theirs if address is None else theirs.filter_by(address=address))
 
 
 def issue(connection: Connection, member: Member, label: str = "", *, login: bool = False) -> str:
@@ -90,8 +79,19 @@ def bearer_tokens(connection: Connection, member: Member) -> list[Token]:
 
 def revoke(connection: Connection, member: Member, token_id: int) -> None:
     if token_id not in (token.id for token in bearer_tokens(connection, member)):
-        raise NotFound(f"{member.name} has no token {token_id}.")
+        raise NotFound("{name} has no token {number}.", name=member.name, number=token_id)
     connection.execute(tokens.delete().filter_by(id=token_id))
+
+
+def delete_tokens(connection: Connection, member: Member, *, logins: bool) -> None:
+    """All of the member's logins, or all of their bearer tokens."""
+    kind = tokens.c.expires_at.is_not(None) if logins else tokens.c.expires_at.is_(None)
+    connection.execute(tokens.delete().filter_by(member_id=member.id).where(kind))
+
+
+def cookie_key(store: Store) -> str:
+    ((key,),) = store.lookup("SELECT secret FROM identity")
+    return str(key)
 
 
 def end_login(connection: Connection, secret: str) -> None:
@@ -100,8 +100,3 @@ def end_login(connection: Connection, secret: str) -> None:
 
 def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
-@cache
-def _decoy() -> str:
-    return generate_password_hash(secrets.token_hex())

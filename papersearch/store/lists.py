@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
-from papersearch.errors import BadParameter, Forbidden, NotFound
-from papersearch.store import clock, typed
-from papersearch.store.members import SOLO_ID, Member
+from papersearch.errors import NotFound
+from papersearch.store import changes, clock
+from papersearch.store.members import Member
 from papersearch.store.resolving import IDS, belongs_to, resolved
-from papersearch.store.rows import in_chunks, insert_rows
+from papersearch.store.rows import in_chunks, insert_rows, row_id
 from papersearch.store.schema import members, papers
 from papersearch.store.schema.triage import list_entries, lists
 
@@ -35,6 +35,16 @@ class PaperList:
         return member.is_admin or member.id == self.maker_id
 
 
+@dataclass(frozen=True)
+class Addition:
+    """Papers that were added to a list all at once."""
+
+    at: str
+    member_id: int
+    name: str | None
+    count: int
+
+
 #: For each paper in a list, the id of the member who is to read it, if anyone is.
 Assignees = dict[str, int | None]
 
@@ -45,52 +55,78 @@ def every(connection: Connection) -> list[PaperList]:
 
 def get(connection: Connection, list_id: str | int, *, lock: bool = False) -> PaperList:
     """Whoever changes a list locks it, so that two who do so at once take turns."""
-    query = _LISTS.filter_by(id=typed.row_id(list_id))
+    query = _LISTS.filter_by(id=row_id(list_id))
     if row := connection.execute(query.with_for_update() if lock else query).first():
         return PaperList(*row)
-    raise NotFound(f"There is no list {list_id!r}.")
+    raise NotFound("There is no such list. It may have been deleted.")
 
 
-def create(connection: Connection, member: Member, name: str, *, reuse: bool = False) -> PaperList:
-    """With `reuse`, a list that already has this name is returned in place of an error."""
-    namesake = _namesake(connection, name)
-    if namesake and reuse:
-        return get(connection, namesake, lock=True)
-    insert = lists.insert().values(maker_id=member.id, created_at=clock.now())
-    insert = insert.values(_naming(name, taken=namesake is not None))
-    return get(connection, connection.execute(insert.returning(lists.c.id)).scalar_one())
+def named(connection: Connection, name: str) -> PaperList | None:
+    row = connection.execute(_LISTS.filter_by(name_key=name.casefold())).first()
+    return PaperList(*row) if row else None
 
 
-def rename(connection: Connection, list_id: str, name: str) -> PaperList:
-    found = get(connection, list_id)
-    naming = _naming(name, taken=_namesake(connection, name) not in (None, found.id))
-    connection.execute(lists.update().filter_by(id=found.id).values(naming))
-    return get(connection, list_id)
+def insert(connection: Connection, maker: Member, name: str) -> PaperList:
+    new = lists.insert().values(
+        name=name, name_key=name.casefold(), maker_id=maker.id, created_at=clock.now()
+    )
+    return get(connection, connection.execute(new.returning(lists.c.id)).scalar_one())
 
 
-def delete(connection: Connection, member: Member, list_id: str) -> None:
-    """Verdicts and notes stay with the papers."""
-    found = get(connection, list_id, lock=True)
-    if not found.may_be_deleted_by(member):
-        raise Forbidden("Only the member who made a list, or an admin, may delete it.")
-    connection.execute(list_entries.delete().filter_by(list_id=found.id))
-    connection.execute(lists.delete().filter_by(id=found.id))
+def set_name(connection: Connection, list_id: int, name: str) -> None:
+    naming = {"name": name, "name_key": name.casefold()}
+    connection.execute(lists.update().filter_by(id=list_id).values(naming))
 
 
-def add(connection: Connection, list_id: str | int, paper_ids: Sequence[str]) -> int:
-    """Returns how many were not in the list yet. Ids that stand for no paper are passed over."""
-    found = get(connection, list_id, lock=True)
-    before = assignees(connection, found.id)
-    for chunk in in_chunks([id for id in paper_ids if id not in before]):
-        known = connection.scalars(select(papers.c.id).where(papers.c.id.in_(chunk)))
-        insert_rows(connection, list_entries, [(found.id, id, None) for id in known])
-    return len(assignees(connection, found.id).keys() - before.keys())
+def drop(connection: Connection, list_id: int) -> None:
+    connection.execute(list_entries.delete().filter_by(list_id=list_id))
+    connection.execute(lists.delete().filter_by(id=list_id))
+
+
+def add(
+    connection: Connection,
+    list_id: str | int,
+    paper_ids: Sequence[str],
+    added_by: Member | None = None,
+) -> int:
+    """Returns how many were not in the list yet. Ids that stand for no paper are passed over.
+    With `added_by`, they are one `Addition`."""
+    found, count = get(connection, list_id, lock=True), 0
+    addition = (clock.instant(), added_by.id) if added_by else (None, None)
+    for chunk in in_chunks(paper_ids):
+        query = select(func.coalesce(papers.c.merged_into, papers.c.id)).distinct()
+        known = connection.scalars(query.where(papers.c.id.in_(chunk))).all()
+        new = set(known) - _among(connection, found.id, known).keys()
+        insert_rows(connection, list_entries, [(found.id, id, None, *addition) for id in new])
+        count += len(_among(connection, found.id, list(new)))
+    return count
 
 
 def remove(connection: Connection, list_id: str, paper_id: str) -> None:
     found = get(connection, list_id, lock=True)
+    for paper, assignee in _among(connection, found.id, [paper_id]).items():
+        changes.record(connection, paper, list_id=found.id, member_id=assignee)
     entries = list_entries.delete().filter_by(list_id=found.id)
     connection.execute(entries.where(belongs_to(list_entries, [paper_id])))
+
+
+def additions(connection: Connection, list_id: int) -> list[Addition]:
+    """Newest first."""
+    made = (list_entries.c.added_at, members.c.id, members.c.name)
+    query = select(*made, func.count()).where(list_entries.c.list_id == list_id)
+    query = query.join_from(list_entries, members, members.c.id == list_entries.c.adder_id)
+    rows = connection.execute(query.group_by(*made).order_by(list_entries.c.added_at.desc()))
+    return [Addition(*row) for row in rows]
+
+
+def remove_addition(connection: Connection, list_id: int, at: str) -> None:
+    connection.execute(list_entries.delete().filter_by(list_id=list_id, added_at=at))
+
+
+def assign(connection: Connection, list_id: int, paper_ids: Sequence[str], member_id: int) -> None:
+    entries = list_entries.update().filter_by(list_id=list_id).values(assignee_id=member_id)
+    for chunk in in_chunks(paper_ids):
+        connection.execute(entries.where(belongs_to(list_entries, chunk)))
 
 
 def assignees(connection: Connection, list_id: int) -> Assignees:
@@ -126,15 +162,6 @@ def _entries(connection: Connection, *conditions: ColumnElement[bool]) -> dict[i
     return found
 
 
-def _namesake(connection: Connection, name: str) -> int | None:
-    # Locking the first member's row makes two who name a list at once take turns.
-    connection.execute(select(members.c.id).filter_by(id=SOLO_ID).with_for_update(key_share=True))
-    row = connection.execute(_LISTS.filter_by(name_key=typed.label(name).casefold())).first()
-    return PaperList(*row).id if row else None
-
-
-def _naming(name: str, *, taken: bool) -> dict[str, str]:
-    name = typed.label(name)
-    if taken:
-        raise BadParameter(f"There is already a list called {name!r}.")
-    return {"name": name, "name_key": name.casefold()}
+def _among(connection: Connection, list_id: int, paper_ids: Sequence[str]) -> Assignees:
+    chosen = list_entries.c.list_id == list_id, belongs_to(list_entries, paper_ids)
+    return _entries(connection, *chosen).get(list_id, {})

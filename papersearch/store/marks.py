@@ -1,13 +1,11 @@
-"""Each member's verdict and note on a paper. They hold in every list that the paper is in."""
+"""Each member's verdict and note on a paper."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 
 from sqlalchemy import Connection, select
 
-from papersearch.errors import BadParameter
-from papersearch.store import papers, typed
+from papersearch.store import changes, clock
 from papersearch.store.database import upsert
 from papersearch.store.members import Member
 from papersearch.store.resolving import IDS, belongs_to, resolved
@@ -68,49 +66,28 @@ def verdicts(connection: Connection) -> dict[str, dict[int, str]]:
     return found
 
 
-def status(given: Collection[str | None]) -> str:
-    """What a paper's verdicts come to: one member who keeps it is enough."""
-    return KEEP if KEEP in given else SKIP if SKIP in given else UNREAD
+def set_verdict(
+    connection: Connection, member: Member, paper_id: str, present_id: str, verdict: str | None
+) -> None:
+    """`present_id` is the paper that `paper_id` stands for now."""
+    locked_note(connection, member, paper_id)
+    given = of_papers(connection, [present_id]).get(present_id, ())
+    was = next((mark.verdict for mark in given if mark.member_id == member.id), None)
+    if was != verdict:
+        changes.record(connection, present_id, member_id=member.id, verdict=was)
+    which = marks.c.paper_id == paper_id if verdict else belongs_to(marks, [present_id])
+    mine = marks.update().filter_by(member_id=member.id).where(which)
+    connection.execute(mine.values(verdict=verdict, decided_at=verdict and clock.instant()))
 
 
-def decide(connection: Connection, member: Member, paper_id: str, verdict: str | None) -> None:
-    """None takes the member's verdict back."""
-    if verdict not in (KEEP, SKIP, None):
-        raise BadParameter(f"A verdict is {KEEP} or {SKIP}.")
-    present_id = _make_row(connection, member, paper_id)
-    mine = marks.update().filter_by(member_id=member.id)
-    if verdict:
-        now = datetime.now(UTC).isoformat(timespec="microseconds")
-        change = mine.filter_by(paper_id=paper_id).values(verdict=verdict, decided_at=now)
-    else:
-        change = mine.where(belongs_to(marks, [present_id])).values(verdict=None, decided_at=None)
-    connection.execute(change)
-
-
-def write_note(
-    connection: Connection, member: Member, paper_id: str, note: str, was: str | None
-) -> bool:
-    """Replace the note that read `was`. If it has changed since, keep both texts and say so."""
-    _make_row(connection, member, paper_id)
+def locked_note(connection: Connection, member: Member, paper_id: str) -> str:
+    """The member's note. Their row is made if need be, and locked until the transaction ends."""
     key = {"member_id": member.id, "paper_id": paper_id}
-    stored = connection.execute(
-        select(marks.c.note).filter_by(**key).with_for_update()
-    ).scalar_one()
-    note = typed.text(note)
-    # Two texts that were both kept may be longer, and must still be open to editing.
-    if len(note) > max(MAX_NOTE, len(stored)):
-        raise BadParameter(f"A note has at most {MAX_NOTE:,} characters.")
-    crossed = was is not None and typed.text(was) != stored and not note.startswith(stored)
-    if crossed:
-        says_more = note != typed.text(was or "") and f"\n\n{note}\n\n" not in f"\n\n{stored}\n\n"
-        note = f"{stored}\n\n{note}".strip() if says_more else stored
-    connection.execute(marks.update().filter_by(**key).values(note=note))
-    return crossed
+    connection.execute(upsert(connection, marks).values(**key, note="").on_conflict_do_nothing())
+    query = select(marks.c.note).filter_by(**key).with_for_update()
+    return str(connection.execute(query).scalar_one())
 
 
-def _make_row(connection: Connection, member: Member, paper_id: str) -> str:
-    """Returns the id that `paper_id` stands for now."""
-    present_id = papers.get(connection, paper_id).id
-    blank = upsert(connection, marks).values(paper_id=paper_id, member_id=member.id, note="")
-    connection.execute(blank.on_conflict_do_nothing())
-    return present_id
+def set_note(connection: Connection, member: Member, paper_id: str, note: str) -> None:
+    mine = marks.update().filter_by(member_id=member.id, paper_id=paper_id)
+    connection.execute(mine.values(note=note))

@@ -4,11 +4,10 @@ import unicodedata
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, select
-from werkzeug.security import generate_password_hash
 
-from papersearch.errors import BadParameter, NotFound
+from papersearch.errors import NotFound
 from papersearch.store.database import Store
-from papersearch.store.schema import members, tokens
+from papersearch.store.schema import members
 
 MIN_PASSWORD = 8
 MAX_NAME = 64
@@ -16,7 +15,6 @@ MAX_NAME = 64
 SOLO_ID = 1
 
 _MEMBERS = select(members.c.id, members.c.name, members.c.is_admin, members.c.is_disabled)
-_FIRST_NAME = select(members.c.name).where(members.c.id == SOLO_ID)
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,7 @@ class Member:
     is_disabled: bool = False
 
 
+#: Also who the command line acts as.
 SOLO = Member(SOLO_ID, None, is_admin=True)
 
 
@@ -49,56 +48,32 @@ def find(connection: Connection, condition: ColumnElement[bool]) -> Member | Non
     return Member(*row) if row else None
 
 
+def called(connection: Connection, name: str) -> Member | None:
+    return find(connection, members.c.name_key == login_key(name))
+
+
 def named(connection: Connection, name: str) -> Member:
-    if member := find(connection, members.c.name_key == login_key(name)):
+    if member := called(connection, name):
         return member
-    raise NotFound(f"There is no member called {name!r}.")
+    raise NotFound("There is no member called “{name}”.", name=name)
 
 
-def add(connection: Connection, name: str, password: str | None, *, admin: bool) -> Member:
-    """A member with no password can come in only through the proxy, or with a token."""
-    name = " ".join(name.split())
-    if not 0 < len(login_key(name)) <= MAX_NAME or len(name) > MAX_NAME or not name.isprintable():
-        raise BadParameter(f"A name has 1 to {MAX_NAME} printable characters.")
-    hashed = None if password is None else _hashed(password)
-    # Locking the first row makes two who add at once take turns.
-    is_first = connection.scalar(_FIRST_NAME.with_for_update()) is None
-    if find(connection, members.c.name_key == login_key(name)):
-        raise BadParameter(f"There is already a member called {name!r}.")
-    write = members.update().where(members.c.id == SOLO_ID) if is_first else members.insert()
-    connection.execute(
-        write.values(
-            name=name,
-            name_key=login_key(name),
-            password_hash=hashed,
-            is_admin=admin,
-            is_disabled=False,
-        )
-    )
+def password_hash(connection: Connection, name: str) -> str | None:
+    query = select(members.c.password_hash).filter_by(name_key=login_key(name))
+    hashed: str | None = connection.scalar(query)
+    return hashed
+
+
+def insert(connection: Connection, name: str, hashed: str | None, *, admin: bool) -> Member:
+    """The first account takes over the row of the one who used the site alone."""
+    values = {"name": name, "name_key": login_key(name), "password_hash": hashed}
+    row = values | {"is_admin": admin, "is_disabled": False}
+    if not connection.execute(members.update().filter_by(name=None).values(row)).rowcount:
+        connection.execute(members.insert().values(row))
     return named(connection, name)
 
 
-def set_password(connection: Connection, member: Member, password: str) -> None:
-    """Also ends the member's logins. Their bearer tokens stay."""
-    connection.execute(
-        members.update().filter_by(id=member.id).values(password_hash=_hashed(password))
-    )
-    logins = (tokens.c.member_id == member.id, tokens.c.expires_at.is_not(None))
-    connection.execute(tokens.delete().where(*logins))
-
-
-def set_standing(connection: Connection, member: Member, *, admin: bool, disabled: bool) -> None:
-    connection.execute(_FIRST_NAME.with_for_update())
-    admins = [one.id for one in everyone(connection) if one.is_admin and not one.is_disabled]
-    if admins == [member.id] and (disabled or not admin):
-        raise BadParameter("The team needs at least one admin.")
-    standing = {"is_admin": admin, "is_disabled": disabled}
-    connection.execute(members.update().filter_by(id=member.id).values(standing))
-    if disabled:
-        connection.execute(tokens.delete().filter_by(member_id=member.id))
-
-
-def _hashed(password: str) -> str:
-    if not MIN_PASSWORD <= len(password) <= 1000:
-        raise BadParameter(f"A password has {MIN_PASSWORD} to 1000 characters.")
-    return generate_password_hash(password)
+def update(connection: Connection, member: Member, **values: object) -> None:
+    """A value of None leaves its column as it is."""
+    if given := {name: value for name, value in values.items() if value is not None}:
+        connection.execute(members.update().filter_by(id=member.id).values(given))

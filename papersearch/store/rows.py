@@ -1,5 +1,6 @@
 """Many rows at once. These go straight to the driver, which is several times faster."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -46,3 +47,8 @@ def for_driver(dialect: Dialect, statement: str) -> str:
 def in_chunks(values: Sequence[Any], size: int = 5000) -> Iterator[Sequence[Any]]:
     """Both databases limit the number of values in a statement."""
     return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def row_id(given: str | int) -> int:
+    """0, which no row has, for anything that an integer column could not hold."""
+    return int(given) if re.fullmatch("[0-9]{1,9}", str(given)) else 0

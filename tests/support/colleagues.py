@@ -3,10 +3,9 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.support.data import ROOT
 from tests.support.team import add_member
 
-DESCRIPTION = json.loads((ROOT / "webapp" / "openapi" / "triage.json").read_text())
+DESCRIPTION = {}
 
 
 class Colleague:
@@ -21,6 +20,8 @@ class Colleague:
         response = client.open(path, method=method, headers=self.headers, **sent)
         assert response.status_code == expect, response.text
         if expect < 300:
+            if not DESCRIPTION:
+                DESCRIPTION.update(self.get("/api/openapi.json").json)
             rule, _ = self.site.app.url_map.bind("").match(path, method, return_rule=True)
             described = DESCRIPTION["paths"][rule.rule.replace("<", "{").replace(">", "}")]
             answer = described[method.lower()]["responses"][str(expect)]

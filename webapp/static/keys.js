@@ -1,26 +1,47 @@
 // Reading through papers by keyboard.
 
 import { close, decide } from "./marking.js";
+import { show } from "./search.js";
 
 const FIELDS = "input:not([type=checkbox]), textarea, select";
+const papers = () => [...document.querySelectorAll(".result[data-paper]")];
 
-function move(from, step) {
-  const papers = [...document.querySelectorAll(".result[data-paper]")];
-  const next = from
-    ? papers[papers.indexOf(from) + step]
-    : papers.find((paper) => paper.getBoundingClientRect().bottom > 0);
-  next?.focus({ preventScroll: true });
-  next?.scrollIntoView({ block: "nearest" });
-  return next;
+// The keys that are pressed while a page is being turned. They are meant for the next page.
+let typedAhead = null;
+
+function focus(paper) {
+  paper?.focus({ preventScroll: true });
+  paper?.scrollIntoView({ block: "nearest" });
+  return paper;
 }
 
-function moveOrTurn(from, step) {
-  if (!move(from, step)) document.querySelector(`.paging [rel=${step > 0 ? "next" : "prev"}]`)?.click();
+function neighbour(from, step) {
+  const all = papers();
+  if (from) return all[all.indexOf(from) + step];
+  if (document.activeElement.id === "end") return all[all.length + Math.min(step, 0)];
+  return all.find((paper) => paper.getBoundingClientRect().bottom > 0);
+}
+
+async function turn(step) {
+  const link = document.querySelector(`.paging [rel=${step > 0 ? "next" : "prev"}]`);
+  if (!link || !("turn" in link.dataset)) return link?.click();
+  const keys = (typedAhead = []);
+  const turned = await show(link.href, { toTop: true });
+  typedAhead = null;
+  if (!turned) return;
+  focus(papers().at(step > 0 ? 0 : -1));
+  for (const key of keys) {
+    const field = document.activeElement;
+    if (field.matches(FIELDS)) field.setRangeText(key, field.selectionStart, field.selectionEnd, "end");
+    else act(key);
+  }
 }
 
 function judge(paper, verdict) {
   decide(paper, verdict);
-  if (paper.matches(".result")) move(paper, 1);
+  if (!paper.matches(".result") || focus(neighbour(paper, 1))) return;
+  focus(document.getElementById("end")); // The next key must not change this verdict.
+  turn(1);
 }
 
 function unfold(details, field) {
@@ -30,37 +51,36 @@ function unfold(details, field) {
   target.setSelectionRange?.(target.value.length, target.value.length);
 }
 
-function open(paper) {
-  history.replaceState(null, "", `#${paper.id}`); // Going back then returns to this paper.
-  paper.querySelector("h2 a").click();
-}
-
 const ON_A_PAPER = {
   y: (paper) => judge(paper, "keep"),
   x: (paper) => judge(paper, "skip"),
   u: (paper) => decide(paper, ""),
   n: (paper) => unfold(paper.querySelector(".noting"), "textarea"),
   a: (paper) => unfold(paper.querySelector(".listing"), ".pick"),
-  o: (paper) => paper.matches(".result") && open(paper),
+  o: (paper) => paper.querySelector(".result > h2 a")?.click(),
 };
+
+// Returns whether the key means anything here.
+function act(key) {
+  const paper = document.activeElement.closest("[data-paper]") ?? document.querySelector(".sheet[data-paper]");
+  const step = { j: 1, k: -1 }[key];
+  if (typedAhead && key.length === 1) typedAhead.push(key);
+  else if (step) focus(neighbour(paper, step)) ?? turn(step);
+  else if (paper && Object.hasOwn(ON_A_PAPER, key)) ON_A_PAPER[key](paper);
+  else return false;
+  return true;
+}
 
 document.addEventListener("keydown", (event) => {
   // Safari ends a composition before its last keydown, which it marks with 229.
   if (event.isComposing || event.keyCode === 229 || event.altKey) return;
   const { key, target } = event;
   const held = event.ctrlKey || event.metaKey;
-  const paper = target.closest("[data-paper]") ?? document.querySelector(".sheet[data-paper]");
   if (target.matches(".editor textarea") && (key === "Escape" || (key === "Enter" && held))) {
     target.form.requestSubmit();
   } else if (key === "Escape" && target.closest(".popover[open]")) {
     close(target.closest(".popover"));
-  } else if (held || target.matches(FIELDS)) {
-    return;
-  } else if (key === "j" || key === "k") {
-    moveOrTurn(paper, key === "j" ? 1 : -1);
-  } else if (paper && Object.hasOwn(ON_A_PAPER, key) && !event.repeat) {
-    ON_A_PAPER[key](paper);
-  } else {
+  } else if (held || target.matches(FIELDS) || (event.repeat && (typedAhead || !"jk".includes(key))) || !act(key)) {
     return;
   }
   event.preventDefault();

@@ -4,30 +4,49 @@ import { inTurn, isUnsaved } from "./saving.js";
 
 document.documentElement.classList.add("scripted");
 
-// Returns the strip as the server now draws it, or null if the change was not saved.
-async function send(form, fields) {
-  const strip = form.closest(".strip");
-  const outcome = strip.querySelector(".outcome");
+// Nothing may move between the press and the release of a click, or the click is lost.
+let released = Promise.resolve();
+document.addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => {
+    for (const end of ["pointerup", "pointercancel", "contextmenu"]) {
+      addEventListener(end, () => setTimeout(resolve), { once: true });
+    }
+  });
+});
+
+async function post(form, fields) {
   const body = new URLSearchParams({ ...Object.fromEntries(new FormData(form)), ...fields, part: "" });
   const response = await fetch(form.action, { method: "POST", body }).catch(() => null);
   const html = response && !response.redirected ? await response.text().catch(() => "") : "";
-  const fresh = new DOMParser().parseFromString(html, "text/html").querySelector(".strip");
-  outcome.textContent = fresh ? fresh.querySelector(".outcome").textContent : strip.dataset.failed;
-  if (!fresh || !response.ok) {
-    outcome.scrollIntoView({ block: "nearest" });
-    return null;
+  return { status: response?.status, page: new DOMParser().parseFromString(html, "text/html") };
+}
+
+// `fresh` is the strip as the server now draws it, if the change was saved.
+// `done` is false if it was not, and another try could succeed.
+async function send(form, fields) {
+  let { status, page } = await post(form, fields);
+  const token = page.getElementById("stale-form")?.dataset.token;
+  if (token && page.body.dataset.member === document.body.dataset.member) {
+    // The member has logged in again in another tab.
+    for (const input of document.querySelectorAll("[name=csrf_token]")) input.value = token;
+    ({ status, page } = await post(form, fields));
   }
-  for (const part of fresh.querySelectorAll("[data-part]")) {
+  await released;
+  const strip = form.closest(".strip");
+  const outcome = strip.querySelector(".outcome");
+  const said = page.querySelector(status === 404 ? ".nothing h1 + p" : ".outcome");
+  outcome.textContent = said ? said.textContent : strip.dataset.failed;
+  const fresh = status === 200 && page.querySelector(".strip");
+  if (!fresh) outcome.scrollIntoView({ block: "nearest" });
+  for (const part of fresh ? fresh.querySelectorAll("[data-part]") : []) {
     strip.querySelector(`[data-part=${part.dataset.part}]`).replaceWith(part);
   }
-  return fresh;
+  return { fresh, done: Boolean(said) };
 }
 
 function showVerdict(form, verdict) {
-  for (const button of form.querySelectorAll("button")) {
-    const pressed = button.dataset.verdict === verdict;
-    button.setAttribute("aria-pressed", pressed);
-    button.value = pressed ? "" : button.dataset.verdict;
+  for (const button of form.querySelectorAll("[data-verdict]")) {
+    button.setAttribute("aria-pressed", button.dataset.verdict === verdict);
   }
 }
 
@@ -36,27 +55,30 @@ export function decide(paper, verdict) {
   const form = paper.querySelector(".verdicts");
   form.dataset.saved ??= form.querySelector("[aria-pressed=true]")?.dataset.verdict ?? "";
   showVerdict(form, verdict);
-  // Papers judged here may leave this search, and later ones move up. Page 2 would skip those.
-  const next = document.querySelector(".paging [rel=next]");
-  if (next && new URLSearchParams(location.search).get("status")) next.search = location.search;
-  inTurn(async () => {
-    if (await send(form, { verdict })) form.dataset.saved = verdict;
+  inTurn(form, async () => {
+    const { fresh, done } = await send(form, { verdict });
+    if (fresh) form.dataset.saved = verdict;
     showVerdict(form, form.dataset.saved);
     const pressed = form.querySelector("[aria-pressed=true]");
     document.getElementById("announcer").textContent = pressed?.textContent ?? "";
+    return done;
   });
 }
 
 function saveNote(editor) {
-  inTurn(async () => {
-    if (!isUnsaved(editor)) return;
+  inTurn(editor, async () => {
+    if (!isUnsaved(editor)) return true;
     const { note, was } = editor.elements;
     const sent = note.value;
-    const fresh = await send(editor, {});
-    if (!fresh) return editor.closest("details").setAttribute("open", "");
+    const { fresh, done } = await send(editor, {});
+    if (!fresh) {
+      editor.closest("details").open = true;
+      return done;
+    }
     const stored = [...fresh.querySelectorAll(".editor")].find((one) => one.getAttribute("action") === editor.getAttribute("action"));
     if (note.value === sent) note.value = was.value = stored?.elements.was.value ?? "";
     else was.value = sent.trim();
+    return true;
   });
 }
 
@@ -67,13 +89,15 @@ export function close(details) {
 
 function changeLists(form, button) {
   const fields = button?.name ? { [button.name]: button.value } : {};
-  inTurn(async () => {
-    const fresh = await send(form, fields);
-    if (!fresh) return;
+  inTurn(form, async () => {
+    if (!form.isConnected) return true;
+    const { fresh, done } = await send(form, fields);
+    if (!fresh) return done;
     if (form.contains(document.activeElement)) close(form.closest("details"));
     const panel = fresh.querySelector(".panel");
     form.replaceWith(panel);
     offerNewLists([...panel.querySelectorAll(".pick")]);
+    return true;
   });
 }
 

@@ -1,6 +1,6 @@
 // Every page works without this file. It refines results in place and finds authors as you type.
 
-import { hasDraft, settled } from "./saving.js";
+import { allSaved, hasDraft } from "./saving.js";
 import { latestOnly, whenTyped } from "./typing.js";
 
 const byKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
@@ -8,8 +8,16 @@ const byKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`)
 const fetchPage = latestOnly();
 let shownUrl = location.pathname + location.search;
 
-async function show(url, { focusKey, toTop }) {
-  await settled();
+// Going back then finds this page as it was, though its papers have been judged since.
+function keepPlace(paper) {
+  const here = document.getElementById("end")?.dataset.here || shownUrl;
+  history.replaceState(null, "", paper ? `${here}#${paper.id}` : here);
+  shownUrl = location.pathname + location.search;
+}
+
+// Resolves to true once the page is shown. It stays as it is while a change cannot be saved.
+export async function show(url, { focusKey, toTop }) {
+  if (!(await allSaved())) return document.querySelector(".outcome:not(:empty)")?.scrollIntoView({ block: "center" });
   if (hasDraft()) return location.assign(url); // The browser then asks before it leaves.
   document.getElementById("main").setAttribute("aria-busy", "true");
   let page;
@@ -19,6 +27,7 @@ async function show(url, { focusKey, toTop }) {
     if (error.name !== "AbortError") location.assign(url);
     return;
   }
+  if (location.pathname + location.search === shownUrl) keepPlace();
   const unfolded = [...document.querySelectorAll("details[open][data-key], #fold:checked")];
   for (const part of page.querySelectorAll("[data-swap]")) {
     document.getElementById(part.id).replaceWith(part);
@@ -32,9 +41,11 @@ async function show(url, { focusKey, toTop }) {
   document.getElementById("announcer").textContent = document.getElementById("total").textContent;
   ((focusKey && byKey(focusKey)) || document.getElementById("content")).focus({ preventScroll: true });
   if (toTop) scrollTo(0, 0);
+  return true;
 }
 
 document.addEventListener("click", (event) => {
+  if (event.target.closest(".result[data-paper] a")) keepPlace(event.target.closest(".result"));
   const link = event.target.closest("a[data-refine], a[data-turn]");
   if (!link || event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
   event.preventDefault();

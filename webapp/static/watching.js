@@ -3,12 +3,15 @@
 const EVERY = 10_000;
 
 async function refresh() {
-  const shown = document.querySelector("[data-watched]");
-  if (document.hidden || shown.contains(document.activeElement)) return;
+  if (document.hidden) return;
   const response = await fetch(location.href).catch(() => null);
   if (!response?.ok) return;
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(shown.id);
-  if (fresh && !fresh.isEqualNode(shown)) shown.replaceWith(fresh);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const [shown, fresh] = [document, page].map((root) => root.querySelector("[data-watched]"));
+  if (!fresh || fresh.isEqualNode(shown)) return;
+  const focused = shown.querySelector("a:focus")?.href;
+  shown.replaceWith(fresh);
+  [...fresh.querySelectorAll("a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
 }
 
 setInterval(refresh, EVERY);

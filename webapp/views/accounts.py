@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from flask import Blueprint, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, flash, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from papersearch.errors import NotFound, TooManyAttempts
-from papersearch.store import credentials, members
+from papersearch.errors import TooManyAttempts
 from papersearch.store.members import Member
+from papersearch.team import accounts, logins
+from webapp import new_secrets
 from webapp.access import Level, current_member, open_to
-from webapp.forms import reporting
-from webapp.language import _
-from webapp.services import services
+from webapp.forms import removing, reporting
+from webapp.i18n import _
+from webapp.services import acting, services
 from webapp.views import MenuItem
 
 blueprint = Blueprint("accounts", __name__)
@@ -44,48 +45,45 @@ def login() -> ResponseReturnValue:
 
 @blueprint.post("/logout")
 def logout() -> ResponseReturnValue:
-    with services().store.writing() as connection:
-        credentials.end_login(connection, session.get("login", ""))
+    logins.log_out(services().store, session.get("login", ""))
     session.clear()
     return redirect(url_for(".login"))
 
 
 @blueprint.get("/account")
 def account(new_token: str | None = None) -> str:
-    with services().store.reading() as connection:
-        tokens = credentials.bearer_tokens(connection, _account_holder())
-    return render_template("account.html", tokens=tokens, new_token=new_token)
+    return render_template("account.html", tokens=logins.tokens(*acting()), new_token=new_token)
 
 
 @blueprint.post("/account/password")
 def change_password() -> ResponseReturnValue:
+    form, name = request.form, current_member().name or ""
     with reporting(_("Your password is changed.")):
-        member = _checked(_account_holder().name or "", request.form.get("old", ""))
-        with services().store.writing() as connection:
-            members.set_password(connection, member, request.form.get("password", ""))
-        _log_in(member)
+        _checked(name, form.get("old", ""))
+        _log_in(_changed(name, password=form.get("password", "")))
     return redirect(url_for(".account"))
 
 
-@blueprint.post("/account/tokens")
-def add_token() -> ResponseReturnValue:
-    with services().store.writing() as connection:
-        secret = credentials.issue(connection, _account_holder(), request.form.get("label", ""))
-    return account(secret), {"Cache-Control": "no-store"}
+@blueprint.route("/account/tokens", methods=["GET", "POST"])
+def new_token() -> ResponseReturnValue:
+    if request.method == "POST":
+        label, seen = request.form.get("label", ""), request.form.get("newest", type=int)
+        new_secrets.keep("token", logins.make_token(*acting(), label, newest_seen=seen))
+    return account(new_secrets.recall("token"))
 
 
 @blueprint.post("/account/tokens/<int:token_id>/revoke")
 def revoke_token(token_id: int) -> ResponseReturnValue:
-    with reporting(_("The token is revoked.")), services().store.writing() as connection:
-        credentials.revoke(connection, _account_holder(), token_id)
+    new_secrets.forget()
+    with removing(_("The token is revoked.")):
+        logins.revoke_token(*acting(), token_id)
     return redirect(url_for(".account"))
 
 
 @blueprint.get("/members")
 @open_to(Level.ADMIN)
 def members_page() -> str:
-    with services().store.reading() as connection:
-        team = [member for member in members.everyone(connection) if member.name]
+    team = {one: logins.tokens(services().store, one) for one in accounts.everyone(*acting())}
     return render_template("members.html", team=team)
 
 
@@ -94,11 +92,8 @@ def members_page() -> str:
 def add_member() -> ResponseReturnValue:
     form, is_first = request.form, current_member().name is None
     with reporting(_("The member is added.")):
-        with services().store.writing() as connection:
-            admin = is_first or "admin" in form
-            member = members.add(
-                connection, form.get("name", ""), form.get("password", ""), admin=admin
-            )
+        name, password = form.get("name", ""), form.get("password", "")
+        member = accounts.add(*acting(), name, password, admin=is_first or "admin" in form)
         if is_first:
             _log_in(member)
     return redirect(url_for(".members_page"))
@@ -108,26 +103,45 @@ def add_member() -> ResponseReturnValue:
 @open_to(Level.ADMIN)
 def change_member() -> ResponseReturnValue:
     form = request.form
-    with reporting(_("Saved.")), services().store.writing() as connection:
-        member = members.named(connection, form.get("name", ""))
-        members.set_standing(connection, member, admin="admin" in form, disabled="disabled" in form)
-        if form.get("password"):
-            members.set_password(connection, member, form["password"])
+    with reporting(_("Saved.")):
+        member = _changed(
+            form.get("name", ""),
+            password=form.get("password") or None,
+            admin=_ticked("admin"),
+            disabled=_ticked("disabled"),
+        )
+        if form.get("password") and member == current_member() and "login" in session:
+            _log_in(member)
     return redirect(url_for(".members_page"))
 
 
-def _account_holder() -> Member:
-    if current_member().name is None:
-        raise NotFound("This site has no accounts yet.")
-    return current_member()
+def _ticked(box: str) -> bool | None:
+    """None unless the admin changed the box, since their page may be older than the truth."""
+    form = request.form
+    shown = form.get(f"was_{box}", "False" if form.get("password") else "")
+    return None if shown == str(box in form) else box in form
+
+
+def _changed(
+    name: str, password: str | None, admin: bool | None = None, disabled: bool | None = None
+) -> Member:
+    revoke = "revoke_tokens" in request.form
+    member = accounts.change(
+        *acting(), name, password=password, admin=admin, disabled=disabled, revoke_tokens=revoke
+    )
+    if password and logins.tokens(services().store, member):
+        flash(_("The account’s API tokens still work, until they are revoked."))
+    return member
 
 
 def _checked(name: str, password: str) -> Member:
-    return credentials.check_password(services().store, name, password, request.remote_addr or "")
+    return logins.check_password(services().store, name, password, request.remote_addr or "")
 
 
 def _log_in(member: Member) -> None:
-    with services().store.writing() as connection:
-        secret = credentials.issue(connection, member, login=True)
+    """A member who is logged in already keeps the CSRF token that their open tabs hold."""
+    is_same = g.member and g.member.id == member.id
+    kept = {key: session[key] for key in ("csrf_token", "_flashes") if is_same and key in session}
     session.clear()
-    session["login"], session.permanent = secret, True
+    session.update(kept, login=logins.log_in(services().store, member))
+    session.permanent = True

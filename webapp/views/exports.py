@@ -3,11 +3,14 @@
 from itertools import chain
 
 from flask import Blueprint, Response, g, request
+from pydantic import Field
 
 from papersearch import exports
 from papersearch.exports.citing import family_first, kind_of
 from papersearch.markup import plain
 from webapp.access import Level, open_to
+from webapp.api.operations import operation
+from webapp.api.queries import MATCHING, parameters
 from webapp.services import requested_search, services
 
 blueprint = Blueprint("exports", __name__)
@@ -19,7 +22,15 @@ blueprint.add_app_template_filter(plain, "plain_text")
 
 @blueprint.get("/api/export")
 @open_to(Level.READER)
+@operation(
+    query=parameters(
+        *MATCHING, "sort", format=(str, Field(json_schema_extra={"enum": list(exports.FORMATS)}))
+    ),
+    headers={"X-Total-Count": {"schema": {"type": "integer"}}},
+    content={form.media_type: {"schema": {"type": "string"}} for form in exports.FORMATS.values()},
+)
 def export() -> Response:
+    """Every match of a search, as a file"""
     form = exports.format_named(request.args.get("format", ""))
     ids = services().searcher.all_ids(requested_search())
     notes = exports.team_notes(services().store, ids) if g.member else None

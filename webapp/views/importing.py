@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
@@ -12,15 +13,15 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from indexer.readers.entries import MAX_LABEL, read_year
 from indexer.readers.unpacking import MEGABYTE
 from indexer.receiving import MAX_PASTE, MAX_UPLOAD, PASTED, receive
-from papersearch.errors import BadParameter
+from papersearch.errors import BadParameter, NotFound
 from papersearch.paper import Appearance, Paper, Record
 from papersearch.search.results import Hit
-from papersearch.store import imports, jobs
 from papersearch.store.jobs import ACTIVE, Options, State
+from papersearch.team import imports
 from webapp.forms import reporting
-from webapp.language import _
-from webapp.paging import requested_page
-from webapp.services import services
+from webapp.i18n import _
+from webapp.pagination import requested_page
+from webapp.services import acting, services
 from webapp.views import MenuItem
 
 blueprint = Blueprint("importing", __name__, url_prefix="/import")
@@ -75,23 +76,20 @@ def submit() -> ResponseReturnValue:
 
 @blueprint.get("/jobs/<job_id>")
 def job(job_id: str) -> str:
-    with services().store.reading() as connection:
-        found = jobs.get(connection, job_id)
-        result = imports.get(connection, found.import_id) if found.import_id else None
+    found, result = imports.job(*acting(), job_id)
     return render_template("import/job.html", job=found, result=result)
 
 
 @blueprint.post("/jobs/<job_id>/confirm")
 def confirm(job_id: str) -> ResponseReturnValue:
-    with services().store.writing() as connection:
-        jobs.advance(connection, jobs.get(connection, job_id).id, State.PREVIEWED, State.STORING)
+    imports.confirm(*acting(), job_id)
     return redirect(url_for(".job", job_id=job_id), 303)
 
 
 @blueprint.post("/jobs/<job_id>/discard")
 def discard(job_id: str) -> ResponseReturnValue:
-    with services().store.writing() as connection:
-        if not jobs.discard(connection, jobs.get(connection, job_id).id):
+    with suppress(NotFound):  # A second click.
+        if not imports.discard(*acting(), job_id):
             return redirect(url_for(".job", job_id=job_id), 303)
     flash(_("Discarded. Nothing was imported."))
     return redirect(url_for(".form"), 303)
@@ -99,24 +97,21 @@ def discard(job_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/history")
 def history() -> str:
-    with services().store.reading() as connection:
-        page = requested_page(imports.history(connection)[::-1], 30)
-        running = {job.import_id: job for job in jobs.in_states(connection, ACTIVE)}
+    page = requested_page(imports.history(*acting())[::-1], 30)
+    running = {job.import_id: job for job in imports.jobs_in(*acting(), ACTIVE)}
     return render_template("import/history.html", page=page, running=running)
 
 
 @blueprint.post("/history/<int:import_id>/undo")
 def undo(import_id: int) -> ResponseReturnValue:
     with reporting():
-        with services().store.writing() as connection:
-            job_id = jobs.add_undo(connection, import_id)
+        job_id = imports.undo(*acting(), import_id)
         return redirect(url_for(".job", job_id=job_id), 303)
     return redirect(url_for(".history"), 303)
 
 
 def _form_page(typed: dict[str, str]) -> str:
-    with services().store.reading() as connection:
-        pending = jobs.in_states(connection, (State.PREVIEWED, *ACTIVE))
+    pending = imports.jobs_in(*acting(), (State.PREVIEWED, *ACTIVE))
     limits = {"file": MAX_UPLOAD // MEGABYTE, "paste": MAX_PASTE // MEGABYTE}
     return render_template("import/form.html", typed=typed, pending=pending, limits=limits)
 

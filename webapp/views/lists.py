@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from papersearch.store import lists, members, shares
-from webapp.access import current_member
-from webapp.forms import reporting
-from webapp.language import _, ngettext
-from webapp.returning import go_back
-from webapp.services import requested_search, services
+from papersearch.team import accounts, lists, shares
+from webapp.forms import removing, reporting
+from webapp.i18n import _, ngettext
+from webapp.redirects import go_back
+from webapp.services import acting, requested_search, services
 from webapp.views import MenuItem
 
 blueprint = Blueprint("lists", __name__, url_prefix="/lists")
@@ -20,65 +19,73 @@ def menu() -> Iterator[MenuItem]:
     yield MenuItem(10, "lists.every", _("Lists"))
 
 
+def chosen_list() -> str | int:
+    """The list that was picked in the form, or a new one with the name that was typed."""
+    form = request.form
+    return form.get("add") or lists.create(*acting(), form.get("name", ""), reuse=True).id
+
+
 @blueprint.get("")
 def every() -> str:
-    with services().store.reading() as connection:
-        return render_template("lists.html", lists=shares.progress_of_all(connection))
+    return render_template("lists.html", lists=shares.progress_of_all(*acting()))
 
 
 @blueprint.post("")
 def create() -> ResponseReturnValue:
-    with reporting(), services().store.writing() as connection:
-        return _to(lists.create(connection, current_member(), request.form.get("name", "")).id)
+    with reporting():
+        return _to(chosen_list())
     return redirect(url_for(".every"))
 
 
 @blueprint.post("/matches")
 def add_matches() -> ResponseReturnValue:
     """Every match of the search in the address goes into the list that the form names."""
-    form, paper_ids = request.form, services().searcher.all_ids(requested_search())
-    with reporting(), services().store.writing() as connection:
-        if "add" in form:
-            chosen = lists.get(connection, form["add"])
-        else:
-            chosen = lists.create(connection, current_member(), form.get("name", ""), reuse=True)
-        count = lists.add(connection, chosen.id, paper_ids)
+    paper_ids = services().searcher.all_ids(requested_search())
+    with reporting():
+        list_id = chosen_list()
+        count = lists.add_all(*acting(), list_id, paper_ids)
         added = ngettext("%(count)s paper is added.", "%(count)s papers are added.", count)
-        flash(added % {"count": f"{count:,}"})
-        return _to(chosen.id)
+        flash(added % {"count": f"{count:,}"} if count else _("The papers are in the list."))
+        return _to(list_id)
     return go_back(url_for(".every"))
 
 
 @blueprint.get("/<list_id>")
 def one(list_id: str) -> str:
-    with services().store.reading() as connection:
-        progress = shares.progress(connection, list_id)
-        team = [member for member in members.everyone(connection) if not member.is_disabled]
-    return render_template("list.html", progress=progress, team=team)
+    progress = shares.progress(*acting(), list_id)
+    return render_template(
+        "list.html",
+        progress=progress,
+        team=[member for member in accounts.everyone(*acting()) if not member.is_disabled],
+        additions=lists.additions(*acting(), progress.of.id),
+    )
+
+
+@blueprint.post("/<list_id>/undo")
+def undo(list_id: str) -> ResponseReturnValue:
+    with reporting(_("Those papers are out of the list again.")):
+        lists.undo_addition(*acting(), list_id, request.form.get("at", ""))
+    return _to(list_id)
 
 
 @blueprint.post("/<list_id>/split")
 def split(list_id: str) -> ResponseReturnValue:
-    with (
-        reporting(_("The unread papers are shared out.")),
-        services().store.writing() as connection,
-    ):
-        among = [members.named(connection, name) for name in request.form.getlist("member")]
-        shares.split(connection, list_id, among)
+    with reporting(_("The unread papers are shared out.")):
+        shares.split(*acting(), list_id, request.form.getlist("member"))
     return _to(list_id)
 
 
 @blueprint.post("/<list_id>/rename")
 def rename(list_id: str) -> ResponseReturnValue:
-    with reporting(_("Saved.")), services().store.writing() as connection:
-        lists.rename(connection, list_id, request.form.get("name", ""))
+    with reporting(_("Saved.")):
+        lists.rename(*acting(), list_id, request.form.get("name", ""))
     return _to(list_id)
 
 
 @blueprint.post("/<list_id>/delete")
 def delete(list_id: str) -> ResponseReturnValue:
-    with reporting(_("The list is deleted.")), services().store.writing() as connection:
-        lists.delete(connection, current_member(), list_id)
+    with removing(_("The list is deleted.")):
+        lists.delete(*acting(), list_id)
     return redirect(url_for(".every"))
 
 

@@ -9,8 +9,8 @@ from papersearch.search.results import Hit
 from papersearch.store import papers, records
 from papersearch.store.records import Origin
 from webapp.forms import reporting
-from webapp.language import _
-from webapp.paging import requested_page
+from webapp.i18n import _
+from webapp.pagination import requested_page
 from webapp.services import services
 
 blueprint = Blueprint("merges", __name__)

@@ -1,7 +1,5 @@
 """Charts of the current search."""
 
-from typing import Any
-
 from flask import Blueprint, render_template
 
 from papersearch.search.overview import overview
@@ -17,9 +15,3 @@ def page() -> str:
     wanted = requested_search()
     picture = overview(services().searcher, wanted)
     return render_template("overview.html", search=wanted, overview=picture)
-
-
-@blueprint.get("/api/overview")
-@open_to(Level.READER)
-def data() -> dict[str, Any]:
-    return overview(services().searcher, requested_search()).to_json()

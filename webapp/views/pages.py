@@ -1,8 +1,9 @@
 """The search page, and the pages of a paper and of an author."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from papersearch.errors import EngineUnavailable, NotFound
@@ -11,10 +12,11 @@ from papersearch.search.parameters import Search
 from papersearch.search.ranking.similar import similar_papers
 from papersearch.search.results import Hit
 from papersearch.search.suggestions import suggest
-from papersearch.store import papers, records
-from webapp import desk, sidebar
+from papersearch.team import library, marks, scopes
+from papersearch.team.marks import Triage
+from webapp import sidebar
 from webapp.access import Level, open_to
-from webapp.services import requested_search, services
+from webapp.services import acting, requested_search, services
 
 blueprint = Blueprint("pages", __name__)
 
@@ -24,17 +26,20 @@ SIMILAR = 6
 @blueprint.get("/")
 @open_to(Level.READER)
 def search() -> str:
+    shifts = g.member and not {"status", "list", "assigned"}.isdisjoint(request.args)
+    moment = scopes.moment(services().store) if shifts else None  # Before the verdicts are read.
     searcher, wanted = services().searcher, requested_search()
     results = searcher.search(wanted)
     typed = request.args.get("name", "").strip()
     facets = results.facets | ({"author": searcher.authors(wanted, typed)} if typed else {})
-    team = desk.for_hits(results.hits)
-    scopes = sidebar.scope_choices(wanted, team) if team else {}
-    chosen = [choice for group in scopes.values() for choice in group if choice.selected]
+    triage = _triage(results.hits)
+    scope_choices = sidebar.scope_choices(wanted, triage) if triage else {}
+    chosen = [choice for group in scope_choices.values() for choice in group if choice.selected]
     return render_template(
         "search.html",
-        desk=team,
-        scopes=scopes,
+        triage=triage,
+        moment=moment,
+        scopes=scope_choices,
         search=wanted,
         results=results,
         areas=sidebar.area_tree(wanted, results),
@@ -59,9 +64,7 @@ def author_choices() -> str:
 @blueprint.get("/papers/<paper_id>")
 @open_to(Level.READER)
 def paper(paper_id: str) -> ResponseReturnValue:
-    with services().store.reading() as connection:
-        found = papers.get(connection, paper_id)
-        origins = records.origins(connection, found)
+    found = library.paper(services().store, paper_id)
     if found.id != paper_id:
         # Not permanent: a merge can be split again.
         return redirect(url_for(".paper", paper_id=found.id))
@@ -71,8 +74,8 @@ def paper(paper_id: str) -> ResponseReturnValue:
     return render_template(
         "paper.html",
         hit=Hit(found),
-        desk=desk.for_papers([found.id]),
-        origins=origins,
+        triage=_triage([Hit(found)]),
+        origins=library.origins(*acting(), found.id) if g.member else (),
         similar=list(map(Hit, similar)),
     )
 
@@ -92,7 +95,7 @@ def author(name: str) -> str:
         name=next(value.value for value in results.facets["author"] if value.selected),
         search=wanted,
         results=results,
-        desk=desk.for_hits(results.hits),
+        triage=_triage(results.hits),
         coauthors=searcher.coauthors(wanted),
     )
 
@@ -102,3 +105,8 @@ def author(name: str) -> str:
 def suggestions() -> str:
     found = suggest(services().searcher, requested_search().q)
     return render_template("parts/suggestions.html", suggestions=found)
+
+
+def _triage(hits: Iterable[Hit]) -> Triage | None:
+    """None for the visitors of a public site, who see nothing of the team's work."""
+    return marks.triage(*acting(), [hit.paper.id for hit in hits]) if g.member else None

@@ -18,6 +18,7 @@ members = Table(
 )
 
 # Bearer tokens and logins, by the SHA-256 of the secret. Only logins expire.
+# An id is not given out again, since an open page may still offer to revoke it.
 tokens = Table(
     "tokens",
     metadata,
@@ -27,6 +28,7 @@ tokens = Table(
     Column("label", Text, nullable=False),
     Column("created_at", Text, nullable=False),
     Column("expires_at", Text),
+    sqlite_autoincrement=True,
 )
 
 login_attempts = Table(

@@ -19,12 +19,26 @@ lists = Table(
     sqlite_autoincrement=True,
 )
 
+# Entries that were added all at once share their `added_at`, by which that can be undone.
 list_entries = Table(
     "list_entries",
     metadata,
     Column("list_id", ForeignKey("lists.id"), primary_key=True),
     Column("paper_id", ForeignKey("papers.id"), primary_key=True, index=True),
     Column("assignee_id", ForeignKey("members.id")),
+    Column("added_at", Text),
+    Column("adder_id", Integer),
+)
+
+# What held before a change: a member's verdict, or a place in a list and its assignee.
+triage_changes = Table(
+    "triage_changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("paper_id", Text, nullable=False),
+    Column("member_id", Integer),
+    Column("verdict", Text),
+    Column("list_id", Integer),
 )
 
 # `decided_at` says which verdict counts when one member judged two papers that are now one.

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import event
 
-from papersearch.store.shares import dealt
-from tests.support.colleagues import DESCRIPTION
+from papersearch.team.shares import dealt
 from tests.support.samples import FULL, LAUNDRY, numbered
 from tests.support.team import add_member, log_in, post
 
@@ -142,14 +141,3 @@ def test_a_plain_search_asks_little_of_the_store(site, solo, path, queries):
     event.listen(engine, "before_cursor_execute", lambda *given: asked.append(given[2]))
     assert solo.get(path).status_code == 200
     assert sum("marks" in sql or "list_entries" in sql for sql in asked) == queries
-
-
-def test_every_route_is_described(site):
-    ours = {
-        (rule.rule.replace("<", "{").replace(">", "}"), method.lower())
-        for rule in site.app.url_map.iter_rules()
-        if rule.endpoint.startswith(("lists_api.", "marks_api.", "searches_api."))
-        for method in rule.methods - {"HEAD", "OPTIONS"}
-    }
-    paths = DESCRIPTION["paths"]
-    assert ours == {(path, key) for path in paths for key in paths[path] if key != "parameters"}

@@ -18,10 +18,5 @@ def label(given: str) -> str:
     """The name of a list or of a saved search."""
     name = " ".join(text(given).split())
     if not 0 < len(name) <= MAX_LABEL:
-        raise BadParameter(f"Give it a name of 1 to {MAX_LABEL} characters.")
+        raise BadParameter("Give it a name of 1 to {most} characters.", most=MAX_LABEL)
     return name
-
-
-def row_id(given: str | int) -> int:
-    """0, which no row has, for anything that an integer column could not hold."""
-    return int(given) if re.fullmatch("[0-9]{1,9}", str(given)) else 0

@@ -11,9 +11,8 @@ from papersearch.errors import BadParameter
 from papersearch.store import lists, marks, members
 from papersearch.store.lists import Assignees, PaperList
 from papersearch.store.members import Member
-from papersearch.store.resolving import belongs_to
-from papersearch.store.rows import in_chunks
-from papersearch.store.schema.triage import list_entries
+from papersearch.team.marks import status
+from papersearch.team.transactions import reads, writes
 
 Verdicts = Mapping[str, Mapping[int, str]]
 
@@ -42,13 +41,15 @@ class Progress:
     shares: dict[Member | None, Tally]
 
 
-def progress(connection: Connection, list_id: str | int) -> Progress:
+@reads
+def progress(connection: Connection, member: Member, list_id: str | int) -> Progress:
     found = lists.get(connection, list_id)
     entries = lists.assignees(connection, found.id)
     return _progress(found, entries, marks.verdicts(connection), members.everyone(connection))
 
 
-def progress_of_all(connection: Connection) -> list[Progress]:
+@reads
+def progress_of_all(connection: Connection, member: Member) -> list[Progress]:
     entries, verdicts = lists.assignees_by_list(connection), marks.verdicts(connection)
     team = members.everyone(connection)
     return [
@@ -56,7 +57,12 @@ def progress_of_all(connection: Connection) -> list[Progress]:
     ]
 
 
-def split(connection: Connection, list_id: str, among: Sequence[Member]) -> None:
+@writes
+def split(connection: Connection, member: Member, list_id: str | int, names: Sequence[str]) -> None:
+    share_out(connection, list_id, [members.named(connection, name) for name in names])
+
+
+def share_out(connection: Connection, list_id: str | int, among: Sequence[Member]) -> None:
     found = lists.get(connection, list_id, lock=True)
     if not among or any(member.is_disabled for member in among):
         raise BadParameter("Choose at least one member, and none who is disabled.")
@@ -66,11 +72,8 @@ def split(connection: Connection, list_id: str, among: Sequence[Member]) -> None
     for paper, member_id in after.items():
         if member_id != before[paper]:
             moved[member_id].append(paper)
-    entries = list_entries.update().filter_by(list_id=found.id)
     for member_id, paper_ids in moved.items():
-        for chunk in in_chunks(paper_ids):
-            chosen = entries.where(belongs_to(list_entries, chunk))
-            connection.execute(chosen.values(assignee_id=member_id))
+        lists.assign(connection, found.id, paper_ids, member_id)
 
 
 def dealt(before: Assignees, verdicts: Verdicts, among: Sequence[int]) -> dict[str, int]:
@@ -99,7 +102,10 @@ def _progress(
     counts: dict[int | None, Counter[str]] = defaultdict(Counter)
     for paper, assignee in entries.items():
         readers = verdicts.get(paper, {})
-        counts[assignee or next(iter(readers), None)][marks.status(readers.values())] += 1
+        outcome = status(readers.values())
+        # The credit goes to someone who gave that verdict: the assignee, if they did.
+        givers = [reader for reader, verdict in readers.items() if verdict == outcome]
+        counts[givers[0] if givers and assignee not in givers else assignee][outcome] += 1
     holders = [(member, member.id if member else None) for member in (*team, None)]
     shares = {member: Tally(**counts[id]) for member, id in holders if id in counts}
     return Progress(found, Tally(**sum(counts.values(), Counter[str]())), shares)

@@ -1,0 +1,46 @@
+"""Imports that members start in the browser, and the history of all imports."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection
+
+from papersearch.store import imports, jobs
+from papersearch.store.imports import Import
+from papersearch.store.jobs import Job, State
+from papersearch.store.members import Member
+from papersearch.team.transactions import reads, writes
+
+
+@reads
+def job(connection: Connection, member: Member, job_id: str) -> tuple[Job, Import | None]:
+    """A job, and its import once that has begun."""
+    found = jobs.get(connection, job_id)
+    return found, imports.get(connection, found.import_id) if found.import_id else None
+
+
+@reads
+def jobs_in(connection: Connection, member: Member, states: Collection[State]) -> list[Job]:
+    return jobs.in_states(connection, states)
+
+
+@writes
+def confirm(connection: Connection, member: Member, job_id: str) -> None:
+    jobs.advance(connection, jobs.get(connection, job_id).id, State.PREVIEWED, State.STORING)
+
+
+@writes
+def discard(connection: Connection, member: Member, job_id: str) -> bool:
+    """False if the upload has been confirmed, and so stays."""
+    return jobs.discard(connection, jobs.get(connection, job_id).id)
+
+
+@reads
+def history(connection: Connection, member: Member) -> list[Import]:
+    """Oldest first."""
+    return imports.history(connection)
+
+
+@writes
+def undo(connection: Connection, member: Member, import_id: int) -> str:
+    """Returns the id of the job that undoes the import."""
+    return jobs.add_undo(connection, import_id)

@@ -1,0 +1,82 @@
+"""The team's shared lists. Every member may fill and rename any list."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from papersearch.errors import BadParameter, Forbidden
+from papersearch.store import lists, locks, papers
+from papersearch.store.lists import Addition, PaperList
+from papersearch.store.members import Member
+from papersearch.team import validation
+from papersearch.team.transactions import reads, writes
+
+
+@writes
+def create(connection: Connection, member: Member, name: str, *, reuse: bool = False) -> PaperList:
+    """With `reuse`, the member's own list of this name is returned in place of an error."""
+    name = validation.label(name)
+    namesake = _namesake(connection, name)
+    if namesake and not (reuse and namesake.maker_id == member.id):
+        raise _taken(namesake)
+    return namesake or lists.insert(connection, member, name)
+
+
+@writes
+def rename(connection: Connection, member: Member, list_id: str | int, name: str) -> PaperList:
+    found, name = lists.get(connection, list_id), validation.label(name)
+    if (namesake := _namesake(connection, name)) and namesake.id != found.id:
+        raise _taken(namesake)
+    lists.set_name(connection, found.id, name)
+    return lists.get(connection, found.id)
+
+
+@writes
+def delete(connection: Connection, member: Member, list_id: str | int) -> None:
+    """Verdicts and notes stay with the papers."""
+    found = lists.get(connection, list_id, lock=True)
+    if not found.may_be_deleted_by(member):
+        raise Forbidden("Only the member who made a list, or an admin, may delete it.")
+    lists.drop(connection, found.id)
+
+
+@writes
+def add(
+    connection: Connection, member: Member, list_id: str | int, paper_ids: Sequence[str]
+) -> int:
+    """Add chosen papers, which must all exist. Returns how many were not in the list yet."""
+    return lists.add(connection, list_id, [papers.get(connection, id).id for id in paper_ids])
+
+
+@writes
+def add_all(
+    connection: Connection, member: Member, list_id: str | int, paper_ids: Sequence[str]
+) -> int:
+    """Add the matches of a search, as one addition that can be undone."""
+    return lists.add(connection, list_id, paper_ids, added_by=member)
+
+
+@reads
+def additions(connection: Connection, member: Member, list_id: int) -> list[Addition]:
+    return lists.additions(connection, list_id)
+
+
+@writes
+def undo_addition(connection: Connection, member: Member, list_id: str | int, at: str) -> None:
+    """Papers that were in the list before, or were added since, stay."""
+    found = lists.get(connection, list_id, lock=True)
+    lists.remove_addition(connection, found.id, validation.text(at))
+
+
+@writes
+def remove(connection: Connection, member: Member, list_id: str, paper_id: str) -> None:
+    lists.remove(connection, list_id, papers.get(connection, paper_id).id)
+
+
+def _namesake(connection: Connection, name: str) -> PaperList | None:
+    locks.hold(connection, "list names")
+    return lists.named(connection, name)
+
+
+def _taken(namesake: PaperList) -> BadParameter:
+    return BadParameter("There is already a list called “{name}”.", name=namesake.name)

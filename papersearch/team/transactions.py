@@ -1,0 +1,32 @@
+"""Turns a function of a connection into a function of the store, run in one transaction."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Concatenate, Generic, ParamSpec, TypeVar
+
+from sqlalchemy import Connection
+
+from papersearch.store import Store
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Action(Generic[P, R]):
+    #: The function itself, for a caller that already has a transaction.
+    within: Callable[Concatenate[Connection, P], R]
+    connect: Callable[[Store], AbstractContextManager[Connection]]
+
+    def __call__(self, store: Store, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with self.connect(store) as connection:
+            return self.within(connection, *args, **kwargs)
+
+
+def reads(function: Callable[Concatenate[Connection, P], R]) -> Action[P, R]:
+    return Action(function, Store.reading)
+
+
+def writes(function: Callable[Concatenate[Connection, P], R]) -> Action[P, R]:
+    return Action(function, Store.writing)

@@ -1,0 +1,103 @@
+"""The replies to searches. For speed, views send plain dicts; tests check them against these."""
+
+from dataclasses import fields
+from typing import Any, Literal
+
+from pydantic import Field, create_model
+
+from papersearch import paper
+from papersearch.search.facets import FacetValue
+from papersearch.search.results import Reading
+from papersearch.search.suggestions import Suggestion
+from webapp.api.operations import Reply
+
+_RECORD: dict[str, Any] = {one.name: one.type for one in fields(paper.Record)}
+Record: Any = create_model("Record", __base__=Reply, __doc__=paper.Record.__doc__, **_RECORD)
+
+
+class Paper(Record):  # type: ignore[misc]
+    id: str
+    """Never changes."""
+    heading: str
+    """The title as plain text, or its stand-in if `title` is null."""
+    appearances: list[paper.Appearance]
+    other_titles: list[str] = Field([])
+    """The titles of its other records, where they differ."""
+
+
+class Highlights(Reply):
+    """The pairs are start and end offsets into the text without its markup."""
+
+    heading: list[tuple[int, int]]
+    abstract: list[tuple[int, int]]
+    authors: list[str]
+    keywords: list[str]
+
+
+class Hit(Paper):
+    highlights: Highlights
+
+
+class Results(Reply):
+    total: int
+    relaxed: bool
+    """Not every word was required."""
+    hits: list[Hit]
+    facets: dict[str, list[FacetValue]]
+    cut_lists: int
+    """Under an author filter: other papers whose cut lists could hide that author."""
+    readings: list[Reading]
+    untranslated: list[str]
+    """Chinese words that the glossary lacks."""
+    did_you_mean: str | None
+    clipped: bool
+    """The query was too long to be read whole."""
+    reranked: bool
+    """Meaning refined the order."""
+
+
+class Papers(Reply):
+    hits: list[Paper]
+
+
+class Authors(Reply):
+    authors: list[FacetValue]
+
+
+class Suggestions(Reply):
+    suggestions: list[Suggestion]
+
+
+class Source(Reply):
+    record_id: int
+    import_id: int
+    imported_at: str
+    file: str
+    line: int
+    gave: list[str]
+    """The paper's fields that have this record's values."""
+    record: Record
+
+
+class Sources(Reply):
+    sources: list[Source]
+    """Each record, once for each import that saw it."""
+
+
+class Bar(Reply):
+    value: str | int
+    count: int
+    search: str
+    """The query string that finds the bar's papers."""
+
+
+class Overview(Reply):
+    total: int
+    distinctive: bool
+    """False when the search finds half the library or more; the terms are then the commonest."""
+    charts: dict[str, list[Bar]]
+    """The facets by name, and `term`."""
+
+
+class Health(Reply):
+    status: Literal["ok"]

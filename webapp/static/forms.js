@@ -1,0 +1,8 @@
+// A double click sends a form once.
+
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+}, { capture: true });
+
+// Reloading the page that shows a new secret asks for the page, and does not send its form again.
+if (document.querySelector("[data-new-secret]")) history.replaceState(null, "", location.href);
