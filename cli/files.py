@@ -1,4 +1,4 @@
-"""The FILE arguments of `parse`, `index` and `up`, and the option that says how to read them."""
+"""The FILE arguments of `parse`, `index` and `up`, and the options that say how to read them."""
 
 import atexit
 import os
@@ -12,9 +12,10 @@ from typing import IO
 import click
 
 from indexer.readers import Source
+from indexer.readers.decoding import known_encoding
 from indexer.readers.fields import FIELDS
 from indexer.readers.unpacking import MEGABYTE
-from papersearch.errors import InputError
+from papersearch.errors import BadParameter, InputError
 
 FILES = click.Path(path_type=Path, readable=False, allow_dash=True)
 MAX_PIPED = 8192 * MEGABYTE
@@ -49,6 +50,21 @@ COLUMN_OPTION = click.option(
     multiple=True,
     callback=_columns,
     help="The column or key that holds a field, such as title=Paper. May be repeated.",
+)
+
+
+def _encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    try:
+        return name and known_encoding(name)
+    except BadParameter as error:
+        raise click.BadParameter(error.message) from error
+
+
+ENCODING_OPTION = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_encoding,
+    help="The files' encoding, such as gb18030 or cp1250. Without it, UTF-8 or else a guess.",
 )
 
 

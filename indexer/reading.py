@@ -10,6 +10,10 @@ from papersearch.messages import Message
 from papersearch.paper import Record
 from papersearch.progress import SILENT, Progress
 
+_UNITS: dict[str, Message] = {
+    unit: unit for unit in (Message("line"), Message("row"), Message("item"), Message("entry"))
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
@@ -30,18 +34,29 @@ class Reading:
     year: int | None = None
     #: The header, key or label that holds a field, where it is not one of the usual names.
     columns: Mapping[str, str] = field(default_factory=dict)
+    #: The encoding of the files, where it is not to be guessed.
+    encoding: str | None = None
     skipped: int = field(default=0, init=False)
     failed_files: int = field(default=0, init=False)
+    #: Why each of those files could not be read, or not to its end.
+    failures: list[str] = field(default_factory=list, init=False)
     _noted: set[str] = field(default_factory=set, init=False, repr=False)
 
     def __iter__(self) -> Iterator[Sighting]:
         self.skipped = self.failed_files = 0
+        self.failures = []
         for source in self.sources:
             try:
-                yield from self._of(replace(source, columns=self.columns, note=self._note))
+                yield from self._of(self.prepared(source))
             except InputError as error:
                 self.failed_files += 1
+                self.failures.append(error.message)
                 self.report(error.message)
+
+    def prepared(self, source: Source) -> Source:
+        """`source` as this reading gives it to the readers."""
+        encoding = self.encoding or source.named_encoding
+        return replace(source, columns=self.columns, note=self._note, named_encoding=encoding)
 
     def _note(self, remark: str) -> None:
         # A checked import reads every file twice.
@@ -69,7 +84,8 @@ class Reading:
                 progress.step("Checking", count)
         if self.skipped or self.failed_files:
             raise InputError(
-                "Nothing was stored, because --strict is on and not all could be read."
+                "Nothing was stored, because --strict is on and not all could be read.",
+                on_page="Nothing was stored, because not all could be read.",
             )
 
 
@@ -77,7 +93,7 @@ def _located(source: Source, problem: Problem) -> Message:
     return Message(
         "{file}, {unit} {number}: {cause}.",
         file=source.name,
-        unit=problem.unit,
+        unit=_UNITS.get(problem.unit, problem.unit),
         number=problem.line,
         cause=problem.cause,
     )

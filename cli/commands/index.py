@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from cli.files import COLUMN_OPTION, FILES, sources
+from cli.files import COLUMN_OPTION, ENCODING_OPTION, FILES, sources
 from cli.follower import Follower
 from cli.terminal import print_json
 from cli.workspace import workspace
@@ -19,6 +19,7 @@ from papersearch.store.imports import Counts
 @click.option("--year", type=int, help="The year of records that name none.")
 @click.option("--name", default="standard input", help="What the history calls the file `-`.")
 @COLUMN_OPTION
+@ENCODING_OPTION
 @click.option("--strict", is_flag=True, help="Store nothing if any record cannot be read.")
 @click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
 def index(
@@ -27,6 +28,7 @@ def index(
     year: int | None,
     name: str,
     columns: dict[str, str],
+    encoding: str | None,
     strict: bool,
     as_json: bool,
 ) -> None:
@@ -37,7 +39,7 @@ def index(
         raise click.BadParameter(f"it is over {MAX_LABEL} characters.", param_hint="--venue")
     with workspace() as here:
         venue = " ".join(click.format_filename(venue or "").split()) or None
-        reading = Reading(sources(files, name), here.terminal.note, venue, year, columns)
+        reading = Reading(sources(files, name), here.terminal.note, venue, year, columns, encoding)
         if strict:
             reading.check(here.terminal)
         with Follower() as follower:

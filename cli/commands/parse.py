@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 import orjson
 
-from cli.files import COLUMN_OPTION, FILES, sources, warn
+from cli.files import COLUMN_OPTION, ENCODING_OPTION, FILES, sources, warn
 from indexer.reading import Reading
 
 
@@ -12,12 +12,15 @@ from indexer.reading import Reading
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILES)
 @click.option("--strict", is_flag=True, help="Print nothing if any record cannot be read.")
 @COLUMN_OPTION
-def parse(files: tuple[Path, ...], strict: bool, columns: dict[str, str]) -> None:
+@ENCODING_OPTION
+def parse(
+    files: tuple[Path, ...], strict: bool, columns: dict[str, str], encoding: str | None
+) -> None:
     """Print the papers in the files, one JSON object a line. Needs no engine; stores nothing.
 
     FILE may be a folder, or - for standard input.
     """
-    reading = Reading(sources(files), report=warn, columns=columns)
+    reading = Reading(sources(files), report=warn, columns=columns, encoding=encoding)
     if strict:
         reading.check()
     output = sys.stdout.buffer

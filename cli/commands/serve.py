@@ -8,7 +8,7 @@ import click
 
 from cli import server
 from cli.commands.index import summary
-from cli.files import COLUMN_OPTION, FILES, sources
+from cli.files import COLUMN_OPTION, ENCODING_OPTION, FILES, sources
 from cli.workspace import Workspace, workspace
 from indexer.importing import run_import
 from indexer.reading import Reading
@@ -28,17 +28,19 @@ _LISTENING = [
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=FILES)
 @click.option("--sample", is_flag=True, help="Pass over the files if anything was imported before.")
 @COLUMN_OPTION
+@ENCODING_OPTION
 def up(
     files: tuple[Path, ...],
     sample: bool,
     columns: dict[str, str],
+    encoding: str | None,
     host: str,
     port: int,
     workers: int | None,
 ) -> None:
     """Start what is needed, index the files, and serve. Ctrl-C stops all that it started."""
     with suppress(KeyboardInterrupt), workspace() as here, ExitStack() as running:
-        reading = Reading(sources(files), here.terminal.note, columns=columns)
+        reading = Reading(sources(files), here.terminal.note, columns=columns, encoding=encoding)
         listener = running.enter_context(_listen(here, host, port))
         unwanted = sample and imports.history(here.store, members.SOLO)
         if files and not unwanted:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from indexer.readers import atom, bibtex, foreign, json_file, jsonl, listing, tagged
+from indexer.readers import acl, atom, bibtex, foreign, json_file, jsonl, listing, tagged
 from indexer.readers.entries import Entry, Problem, Reader
 from indexer.readers.labelled import markdown, text
 from indexer.readers.source import Source
-from indexer.readers.tables import delimited, pipes, xlsx
+from indexer.readers.tables import delimited, html_table, pipes, xlsx
 from papersearch.errors import InputError
 
 __all__ = ["Entry", "Problem", "Source", "format_name", "read"]
@@ -19,6 +19,8 @@ READERS = (
     jsonl.READER,
     json_file.READER,
     atom.READER,
+    acl.READER,
+    html_table.READER,
     foreign.MARKUP,
     pipes.READER,
     delimited.READER,
@@ -47,7 +49,9 @@ def read(source: Source) -> Iterator[Entry | Problem]:
             item = replace(item, unit=reader.unit)
         yield item
     if not found:
-        raise InputError(f"{source.name}: no papers found when read as {reader.name}.")
+        raise InputError(
+            "{file}: no papers found when read as {format}.", file=source.name, format=reader.name
+        )
 
 
 def _reader(source: Source) -> Reader:

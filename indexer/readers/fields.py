@@ -1,50 +1,21 @@
-"""The names under which columns, JSON keys and labels hold each field."""
+"""Finds the field that a column, a JSON key or a label holds."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-# Best first: where a record has several, the first that is filled wins.
-_NAMES = {
-    "title": """title, paper title, article title, document title, primary title, title of paper,
-        paper name, titles, 标题, 题名, 篇名, 题目, 论文标题, 论文题目, 论文名称, 论文名, 文章标题,
-        文章题目, 文献标题, 文献题名, 来源篇名, 中文标题, 中文题名, 英文标题, 英文题名, 英文篇名,
-        標題, 題名, 題目, 論文標題, 論文題目, 論文名稱, paper, name, 论文, 名称""",
-    "authors": """author full names, authors, author, author names, author name, author list,
-        speakers/authors, creators, creator, 作者, 论文作者, 全部作者, 所有作者, 作者列表, 作者姓名,
-        来源作者, 著者, 論文作者, first author, 第一作者""",
-    "authors_truncated": "authors truncated",
-    "abstract": """abstract, abstract note, abstract text, paper abstract, abstracts, 摘要,
-        论文摘要, 中文摘要, 内容摘要, 文摘, 英文摘要, 論文摘要, summary, description, 简介""",
-    "area": """area, primary area, topic, research area, subject area, primary subject area,
-        category, field, 领域, 研究领域, 方向, 研究方向, 学科, 分类, 类别, 領域, 分類""",
-    "subarea": "subarea, subtopic, subcategory, subfield, 子领域, 子方向, 子类, 二级学科, 子領域",
-    "venue": """venue, conference, journal, publication title, source title, container title,
-        booktitle, journal/book, journal/conference, conference/journal, journal name,
-        journal title, conference name, conference title, publication venue, publication,
-        published in, secondary title, 会议, 期刊, 刊名, 会议名称, 期刊名称, 期刊名, 期刊/会议,
-        会议/期刊, 发表期刊, 发表会议, 文献来源, 来源期刊, 出版物, 會議, 出处, 来源, 來源,
-        source""",
-    "year": """year, publication year, pub year, year published, 年份, 年, 出版年, 发表年份,
-        出版年份, 发表年, 年度, 年代卷期, publication date, date published, published,
-        published date, issued, date, pub time, 发表时间, 发表日期, 出版时间, 出版日期, 日期,
-        發表年份""",
-    "url": """url, link, virtualsite url, paper url, paper link, article url, forum url,
-        openreview url, arxiv url, 链接, 网址, 论文链接, 原文链接, 連結, 網址, pdf link, pdf url,
-        pdf""",
-    "doi": "doi, doi link, doi url, doi号",
-    "keywords": """keywords, keyword, author keywords, manual tags, tags, 关键词, 关键字,
-        中文关键词, 關鍵詞, 關鍵字, 标签, index keywords, automatic tags, index terms,
-        ieee terms""",
-    "decision": "decision, 录用结果, 录用类型, 接收类型",
-    "arxiv_id": "arxiv id, arxiv",
-    "openreview_id": "openreview id, openreview",
-    "source_id": "source id, id, paper id, eid, event id, ut unique wos id, key, pmid",
-}
-FIELDS = tuple(_NAMES)
+from indexer.readers.field_names import NAMES
+
+FIELDS = tuple(NAMES)
 # Names that mean our field only among others that show the thing to be a paper.
-_VAGUE = frozenset({"name", "paper", "名称", "论文", "summary", "description", "简介"})
+_VAGUE = frozenset("name displayname paper 名称 论文 summary description 简介".split())
+# A "title" beside one of these, and beside nothing that papers have, is a person's or a task's.
+_OF_OTHER_THINGS = re.compile(
+    "e?mail(?:address)?|(?:tele)?phone(?:number)?|mobile|office|department|salary|assignee"
+    "|duedate|price|quantity|邮箱|电子邮件|电话|手机|办公室|部门|工号|职称|价格|数量"
+)
+_OF_PAPERS = frozenset({"authors", "abstract", "doi", "venue", "arxiv_id", "keywords"})
 
 #: For each field, the places of the headers that hold it, best first.
 Layout = dict[str, tuple[int, ...]]
@@ -57,7 +28,7 @@ def bare(header: str) -> str:
 
 _KNOWN = {
     bare(name): (field, rank)
-    for field, names in _NAMES.items()
+    for field, names in NAMES.items()
     for rank, name in enumerate(names.split(","))
 }
 
@@ -65,14 +36,17 @@ _KNOWN = {
 def field_of(header: str, columns: Mapping[str, str]) -> str | None:
     """The field that one header stands for. A vague name stands for none."""
     for field, chosen in columns.items():
-        if _is_chosen(header, chosen):
+        if chosen and is_chosen(header, chosen):
             return field
     known = _known(header)
     return known[0] if known and bare(header) not in _VAGUE else None
 
 
 def layout(headers: Iterable[str], columns: Mapping[str, str]) -> Layout:
-    """Where the fields are among `headers`. Empty unless there is a title or an abstract."""
+    """Where the fields are among `headers`. Empty unless there is a title or an abstract.
+
+    A field for which `columns` gives an empty name is not read.
+    """
     return _layout(tuple(headers), tuple(columns.items()))
 
 
@@ -81,12 +55,24 @@ def is_numbered(header: str) -> bool:
     return bool(re.fullmatch(r"(?:author|作者|keyword|关键词)\d+", bare(header)))
 
 
+def alien_header(headers: Iterable[str]) -> str | None:
+    """A header that belongs in a table of people, tasks or goods."""
+    return next((name for name in headers if _OF_OTHER_THINGS.fullmatch(bare(name[:80]))), None)
+
+
+def surveyed(headers: Iterable[str], places: Layout) -> list[tuple[str, str | None]]:
+    """Each header, and the field that it is read as."""
+    read = {at: field for field, indexes in places.items() for at in indexes}
+    return [(header, read.get(at)) for at, header in enumerate(headers)]
+
+
 @lru_cache(maxsize=256)
 def _layout(headers: tuple[str, ...], columns: tuple[tuple[str, str], ...]) -> Layout:
     chosen = {
         field: places
         for field, name in columns
-        if (places := tuple(at for at, header in enumerate(headers) if _is_chosen(header, name)))
+        if name
+        and (places := tuple(at for at, header in enumerate(headers) if is_chosen(header, name)))
     }
     taken = {at for places in chosen.values() for at in places}
     ranked = sorted(
@@ -98,11 +84,14 @@ def _layout(headers: tuple[str, ...], columns: tuple[tuple[str, str], ...]) -> L
         vague = bare(headers[at]) in _VAGUE
         if not vague or (field not in sure and sure & {"title", "authors", "abstract", "doi"}):
             found[field] = (*found.get(field, ()), at)
-    found |= chosen
+    found = {field: at for field, at in found.items() if (field, "") not in columns} | chosen
+    if not chosen and not sure & _OF_PAPERS and alien_header(headers):
+        return {}
     return found if "title" in found or "abstract" in found else {}
 
 
-def _is_chosen(header: str, chosen: str) -> bool:
+def is_chosen(header: str, chosen: str) -> bool:
+    """Whether `header` is the one that a person named."""
     return (bare(header) or header) == (bare(chosen) or chosen)
 
 
@@ -122,6 +111,6 @@ def _known(header: str) -> tuple[str, int] | None:
     if halves := re.fullmatch(r"([a-z]+)([^a-z]+)|([^a-z]+)([a-z]+)", name):
         meanings = [_KNOWN.get(half) for half in halves.groups() if half and not half.isascii()]
         english = _KNOWN.get(halves[1] or halves[4])
-        if meanings and english and (meanings[0] or "-" in header):
+        if meanings and ((meanings[0] and english) or "-" in header):
             return meanings[0] or english
     return None

@@ -5,42 +5,51 @@ from collections.abc import Callable
 
 from indexer.readers.entries import Reader
 from indexer.readers.source import Source
-from indexer.readers.tables import delimited
-from papersearch.errors import InputError
+from indexer.readers.tables import delimited, rows
+from papersearch.messages import Message
 
-_EXPORT = "Export the list as BibTeX, RIS, CSV or JSON"
-_PASTE = "Save the list as plain text or CSV"
+_EXPORT = Message("Export the list as BibTeX, RIS, CSV or JSON")
+_PASTE = Message("Save the list as plain text or CSV")
+_WORD = Message("this is a Word document. {remedy}", remedy=_PASTE)
 _BINARY = (
-    (rb"\s*%PDF-", "a PDF. Import its citation instead, as BibTeX or RIS"),
-    (rb"PK\x03\x04.*word/(?:document|_rels)", f"a Word document. {_PASTE}"),
-    (rb"PK\x03\x04.*opendocument\.spreadsheet", "an .ods spreadsheet. Save it as .xlsx or CSV"),
-    (rb"PK\x03\x04|PK\x05\x06", "a zip archive. Unpack it and import the folder"),
+    (rb"\s*%PDF-", Message("this is a PDF. Import its citation instead, as BibTeX or RIS")),
+    (rb"PK\x03\x04.*word/(?:document|_rels)|\xd0\xcf\x11\xe0", _WORD),
     (
-        rb"\xd0\xcf\x11\xe0",
-        "an old (.xls, .doc) or password-protected Office file. Save it as .xlsx or CSV",
+        rb"PK\x03\x04.*(?:opendocument\.|ppt/presentation)",
+        Message("this is an office document, but no spreadsheet. {remedy}", remedy=_PASTE),
     ),
+    (rb"PK\x03\x04|PK\x05\x06", Message("this is a zip archive. Unpack it and import its files")),
     (
         rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[ \0]",
-        "an archive. Unpack it first; only a single gzip file is read as it is",
+        Message("this is an archive. Unpack it first; only a single gzip file is read as it is"),
     ),
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", f"an image. {_PASTE}"),
-    (rb"SQLite format 3\0|PAR1\x15", f"a database file. {_EXPORT}"),
+    (
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP",
+        Message("this is an image. {remedy}", remedy=_PASTE),
+    ),
+    (rb"SQLite format 3\0|PAR1\x15", Message("this is a database file. {remedy}", remedy=_EXPORT)),
 )
 _MARKUP = (
     (
         r"(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?"
         r"<(?:!doctype html|html|head|body|meta|table|div|ul|ol|h[1-6])\b",
-        f"an HTML page. {_EXPORT}; if it is named .xls, open it in Excel and save it as .xlsx",
+        Message(
+            "this is an HTML page, with no table whose columns we know. "
+            "Open it in a browser, and copy the list as text"
+        ),
     ),
     (
         r"<[?!](?:xml|doctype)|<(?!(?:p|b|i|em|strong|br|a|img)\b)[a-z][\w:.-]*(?:\s[^<>]*)?>\s*<",
-        f"XML, but not an arXiv Atom feed. {_EXPORT}",
+        Message(
+            "this is XML, but not an arXiv Atom feed or a file of the ACL Anthology. {remedy}",
+            remedy=_EXPORT,
+        ),
     ),
-    (r"\{\\rtf", f"an RTF document. {_PASTE}"),
-    (r"\[?\s*\{\s*'", "a printed Python value. Write it with json.dump"),
+    (r"\{\\rtf", Message("this is an RTF document. {remedy}", remedy=_PASTE)),
+    (r"\[?\s*\{\s*'", Message("this is a printed Python value. Write it with json.dump")),
     (
         r"(?:%[^\n]*\n\s*)*\\(?:documentclass|begin\{thebibliography\}|bibitem)",
-        "a LaTeX document. Import the .bib file instead",
+        Message("this is a LaTeX document. Import the .bib file instead"),
     ),
 )
 # A formatted reference: GB/T 7714's "[J].", or the "(2020)." and ", 2020." of other styles.
@@ -48,24 +57,25 @@ _REFERENCE = re.compile(
     r"\[[A-Z]{1,2}(?:/OL)?\](?:\.|//)|[.,] \((?:19|20)\d\d[a-z]?\)[.:]"
     r"|^\[\d+\] .*,.* (?:19|20)\d\d\b"
 )
+_JSON_KEY = re.compile(r'"[^"]{1,60}"\s*:')
 _ADDRESS = re.compile(r"(?:https?://|(?:doi:\s*)?10\.\d{4,9}/|(?:arxiv:)?\d{4}\.\d{4})\S*", re.I)
 
 
 def _binary(source: Source) -> str | None:
     for signature, what in _BINARY:
         if re.match(signature, source.first_bytes, re.DOTALL):
-            return f"this is {what}"
+            return what
     if not source.head_lines:
-        return "no papers found, because the file is empty"
+        return Message("no papers found, because the file is empty")
     if len(re.findall("[\x01-\x08\x0e-\x19]", source.head)) > 4 + len(source.head) / 100:
-        return "this is not a text file, nor a format that we read"
+        return Message("this is not a text file, nor a format that we read")
     return None
 
 
 def _markup(source: Source) -> str | None:
     start = source.head.lstrip()
     kinds = (what for sign, what in _MARKUP if re.match(sign, start, re.IGNORECASE | re.DOTALL))
-    return next((f"this is {what}" for what in kinds), None)
+    return next(kinds, None)
 
 
 def _text(source: Source) -> str | None:
@@ -74,15 +84,30 @@ def _text(source: Source) -> str | None:
     def mostly(test: Callable[[str], object]) -> bool:
         return sum(bool(test(line[:1000])) for line in lines) > 0.7 * len(lines)
 
-    if mostly(_REFERENCE.search):
-        return f"this is a list of formatted references, whose parts are not marked. {_EXPORT}"
     if mostly(_ADDRESS.fullmatch):
-        return f"this is a list of links or ids, and papersearch fetches nothing. {_EXPORT}"
-    if mostly(re.compile(r'"[^"]{1,60}"\s*:|[\[\]{}\s,]+$|".*",?$').match):
-        return "this is JSON with other text before it. Remove that text"
+        return Message(
+            "this is a list of links or ids. Give it to `papersearch fetch -`",
+            on_page="this is a list of links or ids. Paste it into the Fetch box",
+        )
+    has_keys = any(map(_JSON_KEY.match, lines))
+    if has_keys and mostly(re.compile(rf'{_JSON_KEY.pattern}|[\[\]{{}}\s,]+$|".*",?$').match):
+        return Message("this is JSON with other text before it. Remove that text")
+    is_cited = mostly(_REFERENCE.search)
+    # References may have as many commas as each other, but they have no header above them.
+    cells = delimited.unknown_header(source)
+    if cells and not (is_cited and _REFERENCE.search(lines[0][:1000])):
+        raise rows.refusal(source, cells)
+    if is_cited:
+        return Message(
+            "this is a list of formatted references, whose parts are not marked. {remedy}",
+            remedy=_EXPORT,
+        )
     if len(lines) > 3 and mostly(re.compile(r"(?:[A-Z][A-Z0-9]|%\S)\s|[A-Z]{3,4} ?- ").match):
-        return f"this is tagged text of an unknown kind, or its first tag is missing. {_EXPORT}"
-    return delimited.unknown_table(source)
+        return Message(
+            "this is tagged text of an unknown kind, or its first tag is missing. {remedy}",
+            remedy=_EXPORT,
+        )
+    return None
 
 
 def _refusing(cause_of: Callable[[Source], str | None]) -> Reader:
@@ -90,7 +115,7 @@ def _refusing(cause_of: Callable[[Source], str | None]) -> Reader:
 
     def recognises(source: Source) -> bool:
         if cause := cause_of(source):
-            raise InputError(f"{source.name}: {cause}.")
+            raise source.refusal(cause)
         return False
 
     return Reader("", recognises, lambda source: iter(()))

@@ -8,8 +8,10 @@ import orjson
 
 from indexer.readers import objects
 from indexer.readers.entries import Entry, Problem, Reader
+from indexer.readers.json_file import ALWAYS_PARSED, LONG_NUMBER, PADDED, TOO_DEEP, is_padded
 from indexer.readers.objects.openreview import is_reply
 from indexer.readers.source import UNDECODED, Source
+from papersearch.messages import Message
 
 _REMARKS = ("#", "//", "```")
 
@@ -30,15 +32,20 @@ def read(source: Source) -> Iterator[Entry | Problem]:
     for number, line in source.lines():
         if not line or line.isspace() or line.startswith(_REMARKS):
             continue
+        if len(line) > ALWAYS_PARSED and is_padded([line], source):
+            yield Problem(number, PADDED)
+            continue
         try:
             value = _loads(line)
-        except ValueError as error:
-            cause = getattr(error, "msg", "a number is too long")
+        except json.JSONDecodeError as error:
+            cause = error.msg.removesuffix(" at")
             if UNDECODED.search(line):
-                cause = "some bytes do not fit the file's encoding"
-            yield Problem(number, f"not valid JSON ({cause})")
+                cause = Message("some bytes do not fit the file's encoding")
+            yield Problem(number, Message("not valid JSON ({cause})", cause=cause))
+        except ValueError:
+            yield Problem(number, LONG_NUMBER)
         except RecursionError:
-            yield Problem(number, "the JSON is nested too deeply")
+            yield Problem(number, TOO_DEEP)
         else:
             for item in objects.papers_in(value, source) or [value]:
                 if not is_reply(item):

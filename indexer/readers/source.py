@@ -5,7 +5,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,35 +13,44 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from indexer.readers import decoding
 from indexer.readers.unpacking import MEGABYTE, unpacked
 from papersearch.errors import InputError
-from papersearch.folding import HAN
+from papersearch.messages import Message
 
 MAX_LINE = 16 * MEGABYTE
 MAX_WHOLE_FILE = 512 * MEGABYTE
 _SAMPLE = MEGABYTE
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_LEGACY_ENCODINGS = ["gb18030", "big5", "cp1252", "cp1250", "cp1254", "mac_roman", "shift_jis"]
 # What `surrogateescape` leaves in place of bytes that do not fit the encoding.
 UNDECODED = re.compile("[\ud800-\udfff]")
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+#: A header or a key, and the field that it is read as.
+Column = tuple[str, str | None]
+
+
+class UnfittingEncoding(InputError):
+    """The file may be readable in another encoding."""
 
 
 @dataclass(frozen=True)
 class Source:
     """`name` is what messages call the file. `columns` gives the header for a field, and `note`
-    takes remarks that are about the file rather than a record."""
+    takes remarks that are about the file rather than a record. `survey` is told a table's headers
+    or an object's keys, with the field that each is read as."""
 
     path: Path
     name: str
     columns: Mapping[str, str] = field(default_factory=dict, compare=False)
     note: Callable[[str], None] = field(default=lambda remark: None, compare=False)
+    named_encoding: str | None = field(default=None, compare=False)
+    survey: Callable[[Iterable[Column]], None] | None = field(default=None, compare=False)
+
+    def refusal(self, cause: str) -> InputError:
+        """The error to raise when the whole file cannot be read."""
+        return InputError("{file}: {cause}.", file=self.name, cause=cause)
+
+    def remark(self, text: str) -> None:
+        self.note(Message("{file}: {cause}.", file=self.name, cause=text))
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
@@ -50,9 +59,9 @@ class Source:
                 packed = file.peek(2)[:2] == b"\x1f\x8b"
                 yield unpacked(file, self.name) if packed else file
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"{self.name}: the gzip file is damaged or cut short.") from error
+            raise self.refusal(Message("the gzip file is damaged or cut short")) from error
         except OSError as error:
-            raise InputError(f"{self.name}: {error.strerror}.") from error
+            raise self.refusal(str(error.strerror)) from error
 
     @property
     def size(self) -> int:
@@ -76,17 +85,18 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        start = self.first_bytes
-        for bom, encoding in _BOMS:
-            if start.startswith(bom):
-                return encoding
-        if b"\0" in start.rstrip(b"\0") and not _has_stray_zeros(start):
-            return self._wide_encoding(start)
         with self.binary() as file:
             # Plain ASCII tells nothing, so judge by the first stretch that is not.
             while (sample := file.read(_SAMPLE) + file.readline(_SAMPLE)) and sample.isascii():
-                continue
-        return _narrow_encoding(sample)
+                if b"\0" in sample or self.named_encoding:
+                    break
+        encoding = decoding.known_encoding(self.named_encoding or "utf-8")
+        if not decoding.fits(sample, encoding):
+            if self.named_encoding:
+                raise self._unfitting(encoding)
+            return decoding.guessed(sample) or encoding
+        is_marked = encoding == "utf-8" and self.first_bytes.startswith(codecs.BOM_UTF8)
+        return "utf-8-sig" if is_marked else encoding
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines without their endings. Bytes that do not decode match `UNDECODED`."""
@@ -94,7 +104,10 @@ class Source:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE:
                     raise InputError(
-                        f"{self.name}, line {number}: the line is over {MAX_LINE // MEGABYTE} MB."
+                        "{file}, line {number}: the line is over {size} MB.",
+                        file=self.name,
+                        number=number,
+                        size=MAX_LINE // MEGABYTE,
                     )
                 yield number, _without_noise(line.rstrip("\n"))
 
@@ -106,27 +119,43 @@ class Source:
                 text = file.read(MAX_WHOLE_FILE + 1)
         if too_big or len(text) > MAX_WHOLE_FILE:
             raise InputError(
-                f"{self.name}: this format is read whole, and the file is over "
-                f"{MAX_WHOLE_FILE // MEGABYTE} MB. Split it, or convert it to JSON Lines."
+                "{file}: this format is read whole, and the file is over {size} MB. "
+                "Split it, or convert it to JSON Lines.",
+                file=self.name,
+                size=MAX_WHOLE_FILE // MEGABYTE,
             )
         return _without_noise(text)
 
     @contextmanager
     def stream(self) -> Iterator[IO[str]]:
         encoding = self.encoding
+        if not self.named_encoding and encoding in decoding.LIKELY:
+            self.remark(
+                Message(
+                    "the file is not Unicode, and was read as {encoding}, which is a guess. "
+                    "If names look wrong, name another encoding with --encoding",
+                    on_page="the file is not Unicode, and was read as {encoding}, which is a "
+                    "guess. If names look wrong, choose another encoding",
+                    encoding=encoding,
+                )
+            )
         with self.binary() as file:
             try:
                 yield io.TextIOWrapper(file, encoding, errors="surrogateescape")
             except UnicodeError as error:
-                raise InputError(f"{self.name}: the file is not valid {encoding} text.") from error
+                raise self._unfitting(encoding) from error
 
-    def _wide_encoding(self, start: bytes) -> str:
-        """UTF-16 with no byte-order mark gives itself away by where its zero bytes fall."""
-        encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-        text = start.decode(encoding, errors="replace")[:-1]
-        if re.search("[\0-\x08\ufffd]", text) or not re.search(r"[ \n]", text):
-            raise InputError(f"{self.name}: this is not a text file, nor a format that we read.")
-        return encoding
+    def _unfitting(self, encoding: str) -> UnfittingEncoding:
+        return UnfittingEncoding(
+            Message(
+                "{file}: the file is not valid {encoding} text. "
+                "Name its encoding with --encoding, or save it again as UTF-8.",
+                on_page="{file}: the file is not valid {encoding} text. "
+                "Choose another encoding, or save it again as UTF-8.",
+                file=self.name,
+                encoding=encoding,
+            )
+        )
 
 
 def _without_noise(text: str) -> str:
@@ -134,36 +163,3 @@ def _without_noise(text: str) -> str:
     if "\x1b" in text:
         text = COLOUR_CODE.sub("", text)
     return text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
-
-
-def _has_stray_zeros(start: bytes) -> bool:
-    """Whether `start` is UTF-8 with a few zero bytes, as fixed-width exports leave."""
-    text = start.rstrip(b"\0").decode("utf-8", errors="replace")[:-1]
-    return text.count("\0") * 10 < len(text) and not re.search("[\x01-\x08\ufffd]", text)
-
-
-def _narrow_encoding(sample: bytes) -> str:
-    as_utf8 = sample.decode("utf-8", errors="replace")
-    damaged = as_utf8.count("\ufffd")
-    if damaged * 2 <= len(re.findall("[^\0-\x7f\ufffd]", as_utf8)):
-        return "utf-8"
-    if _reads_as_gb18030(sample):
-        return "gb18030"
-    if not re.search(rb"[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]", sample):
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(sample, cp_isolation=_LEGACY_ENCODINGS).best()
-    return best.encoding if best else "utf-8"
-
-
-def _reads_as_gb18030(sample: bytes) -> bool:
-    """Whether `sample` decodes to common characters. A guess by statistics fails on English
-    text with a few Chinese words, which is what our users have."""
-    try:
-        text = codecs.getincrementaldecoder("gb18030")().decode(sample)
-    except UnicodeDecodeError:
-        return False
-    characters = re.findall(f"[{HAN}\ue000-\uf8ff]", text)
-    rare = sum(not character.encode("gb2312", errors="ignore") for character in characters)
-    return rare <= len(characters) / 2

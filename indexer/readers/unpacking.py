@@ -16,8 +16,10 @@ ALWAYS_UNPACKED = 64 * MEGABYTE
 def check_ratio(name: str, packed: int, size: int) -> None:
     if size > max(ALWAYS_UNPACKED, packed * MAX_RATIO):
         raise InputError(
-            f"{name}: the file unpacks to over {MAX_RATIO} times its size, as a compression bomb "
-            "does. If it is a real list, give it as uncompressed text."
+            "{file}: the file unpacks to over {ratio} times its size, as a compression bomb "
+            "does. If it is a real list, give it as uncompressed text.",
+            file=name,
+            ratio=MAX_RATIO,
         )
 
 

@@ -2,14 +2,28 @@
 
 from typing import Any
 
+from indexer.readers import own
 from indexer.readers.entries import Entry, Problem
-from indexer.readers.fields import layout
-from indexer.readers.objects import copilot, csl, general, openreview, snapshot, virtual_site
+from indexer.readers.fields import field_of, layout, surveyed
+from indexer.readers.objects import (
+    copilot,
+    csl,
+    dblp,
+    general,
+    openalex,
+    openreview,
+    semantic_scholar,
+    snapshot,
+    virtual_site,
+)
 from indexer.readers.source import Source
 from indexer.readers.values import entry_from
+from papersearch.messages import Message
 
 # Each rewrites the objects that it recognises into keys that `general` knows.
-SHAPES = (openreview, snapshot, csl, copilot, virtual_site)
+SHAPES = (openreview, snapshot, openalex, semantic_scholar, dblp, csl, copilot, virtual_site)
+# These are papers even with no title, so the references inside them are not taken for the list.
+_WORKS = (openreview, openalex, semantic_scholar, dblp, csl)
 MAX_ENVELOPES = 8
 
 
@@ -39,7 +53,7 @@ def papers_in(value: Any, source: Source, depth: int = 0) -> list[Any]:
 
 def entry(line: int, item: Any, source: Source) -> Entry | Problem:
     if not isinstance(item, dict):
-        return Problem(line, "this is not a JSON object")
+        return Problem(line, Message("this is not a JSON object"))
     for shape in SHAPES:
         if shape.recognises(item):
             item = shape.rewritten(item, source)
@@ -47,26 +61,44 @@ def entry(line: int, item: Any, source: Source) -> Entry | Problem:
     if isinstance(item, str):
         return Problem(line, item)
     places = layout(item, source.columns)
+    if source.survey:
+        source.survey(column for column in surveyed(item, places) if item[column[0]])
     if not places:
-        return Problem(line, f"the object {lacks_title(item)}")
+        return Problem(line, lacks_title(item))
     offers = general.offers(item, places)
-    return Problem(line, offers) if isinstance(offers, str) else entry_from(line, offers)
+    if isinstance(offers, str):
+        return Problem(line, offers)
+    if item.get("names") or item.get("citation"):
+        offers = {**offers, **own.offers(offers, item.get("names"), item.get("citation"))}
+    return entry_from(line, offers)
 
 
 def lacks_title(item: dict[str, Any]) -> str:
-    keys = ", ".join(key[:30] for key in list(item)[:12]) or "none"
-    return (
-        f"has neither a title nor an abstract (its keys: {keys}); name one with --column title=KEY"
+    """Why `item` is no paper. Naming a key is advised only where none is known for the title."""
+    if not item:
+        return Message("the object is empty")
+    keys = [key[:30] for key in list(item)[:12]]
+    if any(field_of(key, {}) in ("title", "abstract") for key in item):
+        return Message("the object does not seem to be a paper (its keys: {keys})", keys=keys)
+    return Message(
+        "the object has neither a title nor an abstract (its keys: {keys}); "
+        "name one with --column title=KEY",
+        on_page="the object has neither a title nor an abstract (its keys: {keys})",
+        keys=keys,
     )
 
 
 def _is_paper(value: Any, source: Source) -> bool:
     if not isinstance(value, dict):
         return False
-    return openreview.recognises(value) or bool(layout(value, source.columns))
+    return bool(layout(value, source.columns)) or _is_work(value)
 
 
 def _is_surely_paper(value: Any, source: Source) -> bool:
-    if "authors" in value or "abstract" in value or openreview.recognises(value):
+    if "authors" in value or "abstract" in value or _is_work(value):
         return True
     return "doi" in layout(value, source.columns)
+
+
+def _is_work(value: dict[str, Any]) -> bool:
+    return any(shape.recognises(value) for shape in _WORKS)

@@ -3,11 +3,12 @@
 from typing import Any
 
 from indexer.readers.fields import Layout
-from indexer.readers.people import corporate, person
-from indexer.readers.values import Offers, Value
+from indexer.readers.values import LISTS, Offers, Value, name_of
+from papersearch.messages import Message
 
 # A wrong type here would lose part of the paper. Under other names it may mean something else.
 _OWN_TEXTS = frozenset({"title", "abstract", "area", "subarea", "url", "doi", "decision"})
+_JOINED = {"abstract": "\n\n", "type": "; "}
 
 
 def offers(item: dict[str, Any], places: Layout) -> Offers | str:
@@ -25,9 +26,9 @@ def offers(item: dict[str, Any], places: Layout) -> Offers | str:
             elif (converted := _converted(field, value)) is not None:
                 offered.append(converted)
             elif field in ("authors", "keywords"):
-                return f"{list(item)[at]!r} must be a list of texts"
+                return Message("“{key}” must be a list of texts", key=list(item)[at])
             elif (key := list(item)[at]) in _OWN_TEXTS:
-                return f"{key!r} must be text"
+                return Message("“{key}” must be text", key=key)
     return found
 
 
@@ -36,32 +37,31 @@ def text(value: Any) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
+def within(value: Any, *keys: str) -> Any:
+    """What nested objects hold under `keys`, or None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def listed(value: Any) -> list[Any]:
+    """Some services write a list of one item as that item."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
 def _converted(field: str, value: Any) -> Value | None:
     if isinstance(value, bool):
         return str(value) if field == "authors_truncated" else None
-    if field in ("authors", "keywords"):
+    if field in LISTS:
         items = [value] if isinstance(value, dict) else value
         if not isinstance(items, list):
             return None
-        names = [item if type(item) is str else _name(item) for item in items if item is not None]
+        names = [
+            item if isinstance(item, str) else name_of(item) for item in items if item is not None
+        ]
         return None if None in names else [name for name in names if name]
     if isinstance(value, int | float):
         return str(value).removesuffix(".0")
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return "\n\n".join(value) if field == "abstract" else value
-    return _name(value) if field in ("venue", "area", "subarea") else None
-
-
-def _name(item: Any) -> str | None:
-    if not isinstance(item, dict):
-        return None
-
-    def part(*keys: str) -> str:
-        return next(filter(None, (text(item.get(key)) for key in keys)), "")
-
-    given = part("given", "firstName", "first_name", "first")
-    if family := part("family", "lastName", "last_name", "last"):
-        particles = part("dropping-particle"), part("non-dropping-particle")
-        return person(given, " ".join(filter(None, (*particles, family))), part("suffix"))
-    name = part("fullname", "fullName", "full_name", "name", "display_name")
-    return name or corporate(part("literal")) or given or None
+        return _JOINED[field].join(value) if field in _JOINED else value
+    return name_of(value) if field in ("venue", "area", "subarea", "publisher") else None

@@ -8,6 +8,7 @@ from indexer.readers.objects.cited import cited_appearance
 from indexer.readers.objects.general import text
 from indexer.readers.source import Source
 from indexer.readers.venues import from_group
+from papersearch.messages import Message
 
 _OUTCOMES = (
     ("desk.?reject", "Desk Reject"),
@@ -41,7 +42,7 @@ def without_replies(items: list[Any]) -> list[Any]:
 
 def rewritten(item: dict[str, Any], source: Source) -> dict[str, Any] | str:
     if is_reply(item):
-        return "the note is a review or a comment, not a paper"
+        return Message("the note is a review or a comment, not a paper")
     content = _content(item)
     invitations = item.get("invitations")
     invitation = invitations[0] if isinstance(invitations, list) and invitations else None
@@ -61,6 +62,7 @@ def rewritten(item: dict[str, Any], source: Source) -> dict[str, Any] | str:
         "year": year or cited_year or _year(item.get("pdate") or item.get("cdate")),
         "url": forum and f"https://openreview.net/forum?id={forum}",
         "decision": _decision(item) or _attached_decision(item) or next(outcomes, None),
+        "pdf": _pdf(text(content.get("pdf"))),
         "openreview_id": forum,
         "source_id": forum and f"openreview:{forum}",
     }
@@ -88,6 +90,10 @@ def _attached_decision(note: dict[str, Any]) -> str | None:
     replies = isinstance(details, dict) and (details.get("directReplies") or details.get("replies"))
     notes = filter(is_reply, replies) if isinstance(replies, list) else ()
     return next(filter(None, map(_decision, notes)), None)
+
+
+def _pdf(link: str) -> str:
+    return f"https://openreview.net{link}" if link.startswith("/") else link
 
 
 def _year(milliseconds: Any) -> int | None:

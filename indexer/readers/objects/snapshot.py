@@ -5,7 +5,7 @@ from typing import Any
 
 from indexer.readers.arxiv import preprint
 from indexer.readers.objects.general import text
-from indexer.readers.people import CUT, person
+from indexer.readers.people import CUT, divided
 from indexer.readers.source import Source
 
 
@@ -22,6 +22,7 @@ def rewritten(item: dict[str, Any], source: Source) -> dict[str, Any]:
         "title": item.get("title"),
         "authors": _authors(item),
         "doi": item.get("doi"),
+        "comment": item.get("comments"),
         **preprint(
             text(item.get("id")),
             text(item.get("abstract")),
@@ -37,5 +38,5 @@ def _authors(item: dict[str, Any]) -> Any:
         return " ".join(text(item.get("authors")).split()) or item.get("authors")
     # Each is family name, given names and suffix, and then any affiliations.
     parts = ([*map(text, name), "", "", ""][:3] for name in parsed)
-    names = [person(given, family, suffix) for family, given, suffix in parts]
+    names = [divided(given, family, suffix) for family, given, suffix in parts]
     return [*names, CUT] if re.search(r"\bet\.? al\b", text(item.get("authors"))) else names

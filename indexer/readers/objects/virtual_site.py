@@ -30,6 +30,7 @@ def rewritten(item: dict[str, Any], source: Source) -> dict[str, Any]:
         "sourceid": None,  # The submission's number, which other years use again.
         "url": page,
         "virtualsite_url": item.get("url"),
+        "comment": item.get("url"),  # The project's page, which is often a repository.
         "venue": item.get("venue") or page_venue or venue,
         "year": item.get("year") or page_year or year,
         "decision": item.get("decision") or (kind if kind in ("Oral", "Spotlight") else None),

@@ -1,1 +1,1 @@
-"""Tables with a row of headers: delimited text, Markdown and xlsx."""
+"""Tables with a row of headers: delimited text, Markdown, HTML and workbooks."""

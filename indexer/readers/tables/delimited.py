@@ -11,10 +11,13 @@ from indexer.readers.people import looks_like_names
 from indexer.readers.source import MAX_LINE, Source
 from indexer.readers.tables import rows
 from indexer.readers.tables.rows import Header, Row
+from papersearch.messages import Message
 
 SEPARATORS = ",\t;|，；"
 MAX_ROW_LINES = 5000
 _SENTENCE_END = re.compile(r"[.?!。？！]\W{0,3}$")
+_OPEN_QUOTE = Message("a quote in this row is not closed, or not doubled")
+_WRECKAGE = Message("this seems to be the rest of the broken row above")
 
 csv.field_size_limit(MAX_LINE)
 
@@ -36,6 +39,12 @@ def read(source: Source) -> Iterator[Entry | Problem]:
 
 def unknown_table(source: Source) -> str | None:
     """Why `source` cannot be read, if it is evidently a table although it has no known header."""
+    cells = unknown_header(source)
+    return rows.no_header(cells) if cells else None
+
+
+def unknown_header(source: Source) -> list[str] | None:
+    """The first row of `source`, if it is evidently a table."""
     for separator in SEPARATORS[:4]:
         sample = [cells for _, cells in _sample(source, separator)]
         if len(sample) < 2:
@@ -50,7 +59,7 @@ def unknown_table(source: Source) -> str | None:
             continue  # Tabs that only indent.
         is_named = source.name.lower().endswith((".csv", ".tsv"))
         if len(table) > 1 and (is_named or not _is_prose(table, separator, source)):
-            return rows.no_header(table[0])
+            return table[0]
     return None
 
 
@@ -117,11 +126,16 @@ def _fitting(found: Iterable[Row | Problem], separator: str, width: int) -> Iter
         elif any(map(str.strip, cells[width:])):
             yield Problem(
                 line,
-                f"the row has {len(cells)} cells and the header {width}; "
-                f"put quotes round a cell that holds {separator!r}",
+                Message(
+                    "the row has {count} cells and the header {width}; "
+                    "put quotes round a cell that holds {separator}",
+                    count=len(cells),
+                    width=width,
+                    separator=repr(separator),
+                ),
             )
         elif len(cells) == 1 and cells[0].strip() and not rows.is_remark(cells[0]):
-            yield Problem(line, f"the row has one cell and the header {width}")
+            yield Problem(line, rows.uneven(1, width))
         elif len(cells) > 1:
             yield row
 
@@ -148,6 +162,8 @@ def _rows(
             cells = next(
                 csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
             )
+            if len(taken) > 1 and all(_is_tabbed_row(text, separator, width) for _, text in taken):
+                raise csv.Error  # Two rows, each with a quote that is part of its text.
         except StopIteration:
             return
         except csv.Error:
@@ -156,10 +172,10 @@ def _rows(
             cells = mended or []
             if mended is None:
                 in_wreck = True
-                yield Problem(taken[0][0], "a quote in this row is not closed, or not doubled")
+                yield Problem(taken[0][0], _OPEN_QUOTE)
                 continue
         if in_wreck and 0 < len(cells) < width:
-            yield Problem(taken[0][0], "this seems to be the rest of the broken row above")
+            yield Problem(taken[0][0], _WRECKAGE)
             continue
         in_wreck = in_wreck and not cells
         yield taken[0][0], cells
@@ -168,7 +184,7 @@ def _rows(
 def _loosely(line: str, separator: str, width: int) -> list[str] | None:
     """A row from a writer that pads quoted cells, escapes with backslashes, or never quotes."""
     if line.count('"') % 2:
-        return None
+        return line.split(separator) if _is_tabbed_row(line, separator, width) else None
     unpadded = re.sub(f'" +(?={re.escape(separator)}|$)', '"', line)
     for mended in (unpadded, line.replace('\\"', '""')):
         try:
@@ -181,7 +197,13 @@ def _loosely(line: str, separator: str, width: int) -> list[str] | None:
             return cells
     cells = line.split(separator)
     balanced = all(cell.count('"') % 2 == 0 for cell in cells)
-    return cells if balanced and width in (0, len(cells)) else None
+    fits = balanced and width in (0, len(cells))
+    return cells if fits or _is_tabbed_row(line, separator, width) else None
 
 
-READER = Reader("CSV or TSV", recognises, read)
+def _is_tabbed_row(line: str, separator: str, width: int) -> bool:
+    """Web of Science and RefWorks never quote, and no text of theirs holds a tab."""
+    return separator == "\t" and line.rstrip("\t").count("\t") < width <= line.count("\t") + 1
+
+
+READER = Reader(Message("CSV or TSV"), recognises, read)

@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from indexer.readers import fields
 from indexer.readers.entries import Entry, Problem
-from indexer.readers.people import looks_like_names
 from indexer.readers.source import Source
+from indexer.readers.tables import hints
+from indexer.readers.tables.producers import Producer, producer_of
 from indexer.readers.values import Value, entry_from
+from papersearch.errors import InputError
+from papersearch.messages import Message
 
 MAX_ROWS_ABOVE_HEADER = 30
 #: A row's number and its cells.
 Row = tuple[int, list[str]]
 
-# Web of Science heads its tab-delimited files with its tags.
-_TAGS = {"TI": "title", "AF": "author full names", "AU": "authors", "AB": "abstract"} | {
-    "SO": "venue", "PY": "year", "DI": "doi", "DE": "keywords", "UT": "id",
-}  # fmt: skip
 _GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
 _FOOTER = re.compile(
     r"(?:grand )?total\b[\W\d]*(?:rows?|papers?|records?)?|[合总共]计?\W*\d*\s*[篇条]?", re.I
@@ -29,38 +29,63 @@ class Header:
     line: int
     cells: list[str]
     places: fields.Layout
+    producer: Producer | None = None
 
 
 def find_header(rows: Iterable[Row], source: Source) -> Header | None:
     """The first row that names two fields, or failing that, the first that names one."""
     lone = None
     for line, cells in rows:
-        names = [_TAGS.get(cell, cell) for cell in cells] if {"TI", "AU"} <= set(cells) else cells
-        places = fields.layout(names, source.columns)
+        producer = producer_of(cells)
+        places = _places(cells, producer, source)
         if len(places) > 1:
-            return Header(line, cells, places)
+            return Header(line, cells, places, producer)
         if places and not lone:
-            lone = Header(line, cells, places)
+            lone = Header(line, cells, places, producer)
     return lone
 
 
+def refusal(source: Source, cells: Sequence[str]) -> InputError:
+    """The error for a table whose first row, `cells`, is no header that we know."""
+    if source.survey:
+        source.survey((cell, None) for cell in cells)
+    _note_absent(cells, source)
+    return source.refusal(no_header(cells))
+
+
 def no_header(cells: Sequence[str]) -> str:
-    names = ", ".join(f"“{' '.join(cell.split())[:30]}”" for cell in cells[:12] if cell.strip())
-    return (
-        f"this is a table, but no column is named as a title or an abstract (it starts {names}). "
-        "Add a header row, or name the columns: --column title=HEADER --column authors=HEADER"
+    if alien := fields.alien_header(cells):
+        return Message(
+            "this table has a column “{name}”, and does not seem to list papers. "
+            "If it does, name the column of titles: --column title=HEADER",
+            on_page="this table has a column “{name}”, and does not seem to list papers. "
+            "If it does, choose the column of titles",
+            name=alien,
+        )
+    return Message(
+        "this is a table, but no column is named as a title or an abstract (it starts {cells}). "
+        "Add a header row, or name the columns: --column title=HEADER --column authors=HEADER",
+        on_page="this is a table, but no column is named as a title or an abstract (it starts "
+        "{cells}). Add a header row, or choose the columns",
+        cells=[f"“{' '.join(cell.split())[:30]}”" for cell in cells[:12] if cell.strip()],
     )
+
+
+def uneven(count: int, width: int) -> Message:
+    return Message("the header has {width} cells, and this row {count}", count=count, width=width)
 
 
 def entries(
     header: Header, rows: Iterable[Row | Problem], source: Source
 ) -> Iterator[Entry | Problem]:
     """The entries for the rows below `header`."""
-    for field, name in source.columns.items():
-        if not any(fields.field_of(cell, {field: name}) == field for cell in header.cells):
-            source.note(f"{source.name}: no column is named “{name}”, which --column gives.")
-    first = True
-    for row in rows:
+    _note_absent(header.cells, source)
+    rest = iter(rows)
+    first = list(islice(rest, hints.ROWS))
+    sample = [row[1] for row in first if not isinstance(row, Problem) and any(row[1])]
+    hints.note_unread(header.cells, header.places, sample, source)
+    unseen = dict(enumerate(fields.surveyed(header.cells, header.places)))
+    for row in chain(first, rest):
         if isinstance(row, Problem):
             yield row
             continue
@@ -73,10 +98,11 @@ def entries(
             again = find_header([row], source)
             if again and (len(again.places) > 1 or cells == header.cells):
                 header = replace(again, line=header.line)
+                unseen = dict(enumerate(fields.surveyed(header.cells, header.places)))
                 continue
-        if first:
-            _note_unread(header, cells, source)
-            first = False
+        if source.survey:
+            seen = [at for at in unseen if at < len(cells) and cells[at].strip()]
+            source.survey([unseen.pop(at) for at in seen])
         yield entry_from(line, _offers(header, cells))
 
 
@@ -97,24 +123,32 @@ def _offers(header: Header, cells: list[str]) -> dict[str, list[Value]]:
         if field in ("authors", "keywords") and len(values) > 1:
             names = {fields.bare(header.cells[at]).rstrip("0123456789") for at in places}
             values = ["; ".join(values)] if len(names) == 1 else values
-        # Zotero divides authors by semicolons only, so a lone comma is within one name.
-        if field == "authors" and "Item Type" in header.cells:
-            values = [f"{value};" for value in values]
         offers[field] = list(values)
+    if header.producer and header.producer.mend:
+        header.producer.mend(offers)
     return offers
 
 
-def _note_unread(header: Header, cells: list[str], source: Source) -> None:
-    """Point out a column that has an unknown name, and seems to hold a field that is lacking."""
-    read = {at for places in header.places.values() for at in places}
-    for at, (name, cell) in enumerate(zip(header.cells, cells, strict=False)):
-        if at in read or re.search("refer|affil|institu|文献|机构|单位", name, re.IGNORECASE):
-            continue
-        words = len(cell.split()) + len(cell.encode(errors="replace")) - len(cell)
-        guess = "abstract" if words > 40 else "title" if words > 2 else None
-        guess = "authors" if looks_like_names(cell) else guess
-        if guess and guess not in header.places and name != "heading":
-            source.note(
-                f"{source.name}: the column “{name[:80]}” is not read. "
-                f"If it holds the {guess}, add --column '{guess}={name[:80]}'."
+def _places(cells: list[str], producer: Producer | None, source: Source) -> fields.Layout:
+    if not producer or not producer.fields:
+        return fields.layout(cells, source.columns)
+    own: fields.Layout = {}
+    for name, field in producer.fields.items():
+        if name in cells and field not in source.columns:
+            own[field] = (*own.get(field, ()), cells.index(name))
+    # Only a table with a title has a layout, and the tool may have its own name for that too.
+    columns = {"title": cells[own["title"][0]]} if "title" in own else {}
+    places = fields.layout(cells, columns | dict(source.columns))
+    return places and places | own
+
+
+def _note_absent(headers: Sequence[str], source: Source) -> None:
+    for name in source.columns.values():
+        if name and not any(fields.is_chosen(cell, name) for cell in headers):
+            source.remark(
+                Message(
+                    "no column is named “{name}”, which --column gives",
+                    on_page="no column is named “{name}”",
+                    name=name,
+                )
             )

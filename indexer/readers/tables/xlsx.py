@@ -1,107 +1,114 @@
-"""Excel workbooks. Every visible sheet that has a header is read."""
+"""Workbooks: .xlsx, .xls and .ods. Every visible sheet that has a header is read."""
 
-import io
-import warnings
+import re
+import shutil
+import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
-from typing import Any
+from itertools import chain, groupby, islice
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import orjson
 
 from indexer.readers.entries import Entry, Problem, Reader
 from indexer.readers.source import MAX_WHOLE_FILE, Source
 from indexer.readers.tables import rows
-from indexer.readers.tables.rows import Row
 from indexer.readers.unpacking import MEGABYTE, check_ratio
-from papersearch.errors import InputError
+from papersearch.messages import Message
 
-MAX_ROWS = 1_048_576
-MAX_CELLS = 50_000_000
+#: The memory that a workbook may take: this much, and so many times its unpacked size.
+BASE_MEMORY, MEMORY_PER_BYTE = 96 * MEGABYTE, 8
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_ZIPPED = re.compile(rb"xl/work|xl/_rels|opendocument\.spreadsheet")
+_DAMAGED = Message("the workbook is damaged or cut short. Export it again, or save it as CSV")
 
 
 def recognises(source: Source) -> bool:
     start = source.first_bytes
-    return start.startswith(b"PK\x03\x04") and (b"xl/work" in start or b"xl/_rels" in start)
+    if start.startswith(OLD_OFFICE):
+        return "WordDocument".encode("utf-16-le") not in start
+    return start.startswith(b"PK\x03\x04") and bool(_ZIPPED.search(start)) and b"word/" not in start
 
 
 def read(source: Source) -> Iterator[Entry | Problem]:
-    passed: list[tuple[str, list[str]]] = []
+    hidden_sheets: list[str] = []
+    headless: dict[str, list[str]] = {}
     found = False
-    for name, hidden, filled in _sheets(source):
+    for (name, hidden), lines in groupby(_lines(source), key=lambda line: line[:2]):
+        filled = ((number, cells) for _, _, number, cells in lines)
         top = list(islice(filled, rows.MAX_ROWS_ABOVE_HEADER))
-        header = None if hidden else rows.find_header(top, source)
-        if header is None:
-            passed += [(name, max((cells for _, cells in top[:5]), key=len))] if top else []
-            continue
-        found = True
-        below = (row for row in chain(top, filled) if row[0] > header.line)
-        for item in rows.entries(header, below, source):
-            yield replace(item, unit=f"sheet “{name}”, row") if isinstance(item, Problem) else item
-    if passed and not found:
-        raise InputError(f"{source.name}: {rows.no_header(passed[0][1])}.")
-    for name, _ in passed:
-        source.note(f"{source.name}: passed over sheet “{name}”: hidden, or no title column.")
+        if hidden:
+            hidden_sheets.append(name)
+        elif header := rows.find_header(top, source):
+            found = True
+            unit = Message("sheet “{name}”, row", name=name)
+            below = (row for row in chain(top, filled) if row[0] > header.line)
+            for item in rows.entries(header, below, source):
+                yield replace(item, unit=unit) if isinstance(item, Problem) else item
+        else:
+            headless[name] = max(
+                (cells for _, cells in top[:5]), key=lambda row: sum(map(bool, row))
+            )
+    for name in hidden_sheets:
+        source.remark(Message("passed over sheet “{name}”, which is hidden", name=name))
+    if headless and not found:
+        raise rows.refusal(source, max(headless.values(), key=len))
+    for name in headless:
+        source.remark(Message("passed over sheet “{name}”, which has no title column", name=name))
 
 
-def _sheets(source: Source) -> Iterator[tuple[str, bool, Iterator[Row]]]:
+def _lines(source: Source) -> Iterator[list[Any]]:
+    from indexer.readers.tables import calamine
+
+    with TemporaryFile() as copy:
+        with source.binary() as file:
+            shutil.copyfileobj(file, copy)
+        allowance = BASE_MEMORY + MEMORY_PER_BYTE * _unpacked_size(copy, source)
+        copy.seek(0)
+        copy.flush()
+        # With -P, the modules beside the program do not hide the standard library's.
+        command = [sys.executable, "-P", calamine.__file__, str(allowance)]
+        with subprocess.Popen(
+            command, stdin=copy, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as child:
+            assert child.stdout
+            yield from (orjson.loads(line) for line in child.stdout if line.endswith(b"\n"))
+    if child.returncode == calamine.LOCKED:
+        raise source.refusal(Message("the file has a password. Save it again without one"))
+    if child.returncode < 0 or child.returncode == calamine.TOO_LARGE:
+        raise source.refusal(
+            Message(
+                "a sheet spans too many cells, as when one is filled far from the table. "
+                "Copy the papers to a new sheet, or save them as CSV"
+            )
+        )
+    if child.returncode and source.first_bytes.startswith(OLD_OFFICE):
+        cause = Message("this Office file is no workbook, or is damaged. Save it as .xlsx or CSV")
+        raise source.refusal(cause)
+    if child.returncode:
+        raise source.refusal(_DAMAGED)
+
+
+def _unpacked_size(file: IO[bytes], source: Source) -> int:
     import zipfile
 
-    import openpyxl
-
-    with source.binary() as file:
-        packed = io.BytesIO(file.read(MAX_WHOLE_FILE))
-    try:
-        # The zip module unpacks no more than a member declares, so the sum can be trusted.
-        size = sum(member.file_size for member in zipfile.ZipFile(packed).infolist())
-        check_ratio(source.name, source.size, size)
-        if size > MAX_WHOLE_FILE:
-            raise InputError(
-                f"{source.name}: the workbook unpacks to over {MAX_WHOLE_FILE // MEGABYTE} MB. "
-                "Save it as CSV."
-            )
-        with warnings.catch_warnings(action="ignore"):  # They are about styles.
-            book = openpyxl.load_workbook(packed, read_only=True, data_only=True, keep_links=False)
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever a damaged part causes.
-        raise _damaged(source, error) from error
-    for sheet in book.worksheets:
-        yield sheet.title, sheet.sheet_state != "visible", _filled_rows(sheet, source)
-
-
-def _filled_rows(sheet: Any, source: Source) -> Iterator[Row]:
-    sheet.reset_dimensions()  # Many writers declare a wrong size.
-    found = sheet.iter_rows(values_only=True)
-    number = cells = 0
-    while True:
+    size = file.tell()
+    if not source.first_bytes.startswith(OLD_OFFICE):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                batch = list(islice(found, 200))
-        except Exception as error:
-            raise _damaged(source, error) from error
-        if not batch:
-            return
-        cells += sum(map(len, batch))
-        if number + len(batch) > MAX_ROWS or cells > MAX_CELLS:
-            raise InputError(
-                f"{source.name}: a sheet has over {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. "
-                "Copy the papers to a new sheet, or save them as CSV."
+            size = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
+            raise source.refusal(_DAMAGED) from error
+    check_ratio(source.name, source.size, size)
+    if size > MAX_WHOLE_FILE:
+        raise source.refusal(
+            Message(
+                "the workbook unpacks to over {size} MB. Save it as CSV",
+                size=MAX_WHOLE_FILE // MEGABYTE,
             )
-        for values in batch:
-            number += 1
-            if values.count(None) < len(values):
-                yield number, ["" if value is None else _text(value) for value in values]
+        )
+    return size
 
 
-def _text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value).replace("_x000D_", "")  # How Excel stores a carriage return.
-
-
-def _damaged(source: Source, error: Exception) -> InputError:
-    causes = f"{error!r} {error.__cause__!r}"
-    what = "declares XML entities, which are refused" if "Forbidden" in causes else "is damaged"
-    return InputError(f"{source.name}: the workbook {what}. Open it and save it again as .xlsx.")
-
-
-READER = Reader("an Excel workbook", recognises, read, unit="row")
+READER = Reader(Message("an Excel workbook", on_page="spreadsheet"), recognises, read, unit="row")

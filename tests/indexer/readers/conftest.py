@@ -40,13 +40,13 @@ def save(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def read(save):
-    def read(content, name="papers", **columns):
+    def read(content, name="papers", encoding=None, **columns):
         notes = []
-        source = save(content, name, columns=columns, note=notes.append)
+        source = save(content, name, columns=columns, note=notes.append, named_encoding=encoding)
         try:
             items = list(readers.read(source))
         except InputError as error:
-            assert_translated(str(error))
+            assert_translated(error.message)
             raise
         records = [item.record for item in items if isinstance(item, Entry)]
         problems = [item for item in items if isinstance(item, Problem)]

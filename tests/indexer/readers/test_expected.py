@@ -30,7 +30,8 @@ YEARS_FOUND = {
 def test_count_and_first_record(name):
     expected, notes = EXPECTED[name], []
     items = list(readers.read(Source(FORMATS / name, name, note=notes.append)))
-    assert all(isinstance(item, Entry) for item in items) and not notes
+    assert all(isinstance(item, Entry) for item in items)
+    assert len(notes) == ("gb18030" in name) and all("read as gb18030" in note for note in notes)
     assert len(items) == expected["records"]
 
     record, first = items[0].record, expected["first"]

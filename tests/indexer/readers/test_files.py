@@ -65,7 +65,14 @@ def test_the_column_option(parse):
     assert code == 2 and "FIELD is one of title" in errors
 
 
+def test_the_encoding_option(parse):
+    table = "title,year\nЗима,2020\n".encode("cp1251")
+    assert parse("-", "--encoding", "windows-1251", stdin=table) == (0, ["Зима"], "")
+    code, _, errors = parse("-", "--encoding", "runes", stdin=table)
+    assert code == 2 and "no encoding called “runes”" in errors
+
+
 def test_heavy_libraries_wait_until_they_are_needed():
     code = "import sys, cli.commands.parse; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert not {"openpyxl", "bibtexparser", "rich", "charset_normalizer"} & set(loaded)
+    assert not {"python_calamine", "bibtexparser", "rich", "charset_normalizer"} & set(loaded)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -137,7 +138,7 @@ def test_both_arxiv_formats_agree(read):
         '<arxiv:primary_category term="cs.LG"/></entry>'
     )
     record = read(json.dumps(snapshot)).only
-    assert record == read(feed(entry)).only
+    assert replace(record, names=()) == read(feed(entry)).only
     assert (record.abstract, record.year, record.arxiv_id) == ("We fold.", 2024, "2401.00001")
     assert record.area_path == "Computer Science · cs.LG"
 

@@ -2,6 +2,9 @@
 
 import gzip
 import io
+import json
+import subprocess
+import sys
 import time
 import zipfile
 
@@ -10,6 +13,7 @@ import pytest
 from indexer.readers import source
 from papersearch.errors import InputError
 from tests.indexer.readers.samples import feed, workbook
+from tests.support.data import ROOT
 
 ENTITIES = '<!DOCTYPE feed [<!ENTITY a "aaaaaaaa"><!ENTITY b "&a;&a;&a;&a;">]>'
 SHEET = "xl/worksheets/sheet1.xml"
@@ -29,10 +33,9 @@ CASES = {
     "gzip bomb": (lambda: gzip.compress("é".encode() + b"\n" * 80_000_000), "compression bomb"),
     "gzip bomb in members": (lambda: gzip.compress(b"\n" * 10_000_000) * 500, "compression bomb"),
     "xlsx bomb": (lambda: _edited_workbook(lambda xml: xml + " " * 80_000_000), "compression bomb"),
-    "xlsx entities": (lambda: _edited_workbook(lambda xml: ENTITIES + xml), "entities"),
-    "xlsx far row": (
-        lambda: _edited_workbook(lambda xml: xml.replace('<row r="2"', '<row r="2000000000"')),
-        "1,048,576 rows",
+    "xlsx far cell": (
+        lambda: _edited_workbook(lambda xml: xml.replace('r="B2"', 'r="XFD1048576"')),
+        "spans too many cells",
     ),
     "xml entities": (lambda: feed("<entry>&b;</entry>").replace("?>", f"?>{ENTITIES}"), "entities"),
     "xml depth": (lambda: feed("<a>" * 100_000), "nested too deeply"),
@@ -49,6 +52,51 @@ def test_refused_quickly(read, case):
     with pytest.raises(InputError, match=message):
         read(content)
     assert time.process_time() - start < 5
+
+
+def test_a_workbooks_entities_are_not_expanded(read):
+    content = _edited_workbook(lambda xml: ENTITIES + xml.replace("<v>2020", "<v>&b;2020"))
+    assert "aaaa" not in repr(read(content).records)
+
+
+def _with_rows(rows):
+    return _edited_workbook(lambda xml: xml.replace("</sheetData>", f"{rows}</sheetData>"))
+
+
+SMALL_FILES = {
+    "empty cells": lambda: _with_rows(f"<row>{'<c/>' * 1_500_000}</row>"),
+    "sparse range": lambda: _with_rows('<row r="100000"><c r="CV100000"><v>1</v></c></row>'),
+    "empty objects": lambda: gzip.compress(b"[" + b"{}," * 20_000_000 + b"{}]"),
+    "short strings": lambda: gzip.compress(b"[" + b'"abcdef",' * 6_000_000 + b"{}]"),
+    "one line of them": lambda: gzip.compress(
+        b'{"title": "A"}\n{"title": "B"}\n[' + b"[]," * 5_000_000 + b"[]]\n"
+    ),
+}
+# A process inherits its parent's peak, so the one that is measured is a grandchild of pytest.
+MEASURED = """
+import json, resource, subprocess, sys
+done = subprocess.run([sys.executable, "-m", "cli", "parse", sys.argv[1]], capture_output=True, text=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(json.dumps([peak >> (20 if sys.platform == "darwin" else 10), done.stdout + done.stderr]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("case", "said"),
+    [
+        ("empty cells", '"title":"A"'),
+        ("sparse range", "spans too many cells"),
+        ("empty objects", "empty or repeated values"),
+        ("short strings", "empty or repeated values"),
+        ("one line of them", "line 3: the JSON holds a mass"),
+    ],
+)
+def test_a_small_file_takes_little_memory(save, case, said):
+    path = save(SMALL_FILES[case]()).path
+    assert path.stat().st_size < 200_000
+    report = subprocess.check_output([sys.executable, "-c", MEASURED, path], cwd=ROOT)
+    megabytes, output = json.loads(report)
+    assert said in output and megabytes < 150
 
 
 def test_a_file_that_is_read_whole_has_a_size_limit(read, monkeypatch):
