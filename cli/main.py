@@ -14,6 +14,8 @@ from papersearch.errors import PapersearchError
 COMMANDS = {
     "up": ("serve", "Start what is needed, index the files, and serve."),
     "index": ("index", "Import papers from files."),
+    "fetch": ("fetch", "Import a conference, arXiv ids, DOIs or links from their services."),
+    "follow": ("fetch", "Follow arXiv categories and conferences, and catch up with them."),
     "parse": ("parse", "Print the papers in files as JSON Lines, storing nothing."),
     "search": ("search", "Search the papers."),
     "serve": ("serve", "Serve the site."),

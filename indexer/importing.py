@@ -38,7 +38,7 @@ def run_import(
     sightings = iter(reading)
     counts = Counts()
     import_id = None
-    with _alone(store, name):
+    with import_lock(store, name):
         while batch := _next_batch(sightings, BATCH if counts.read < 10 * BATCH else LARGE_BATCH):
             with store.change() as change:
                 connection = change.connection
@@ -66,7 +66,7 @@ def undo_import(
         undone = imports.get(connection, import_id)
     if undone.status is Status.UNDONE:
         raise BadParameter("Import {number} has already been undone.", number=import_id)
-    with _alone(store, undone.name):
+    with import_lock(store, undone.name):
         done = 0
         while True:
             with store.change() as change:
@@ -88,6 +88,6 @@ def _next_batch(sightings: Iterator[Sighting], size: int) -> list[tuple[Sighting
     return [(seen, Profile(seen.record)) for seen in islice(sightings, size)]
 
 
-def _alone(store: Store, name: str) -> AbstractContextManager[None]:
+def import_lock(store: Store, name: str) -> AbstractContextManager[None]:
     """Imports of different files run side by side; those of the same files take turns."""
     return store.lock(f"import-{zlib.crc32(name.encode()) % 4096}")

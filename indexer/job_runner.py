@@ -8,11 +8,14 @@ from contextlib import suppress
 from threading import Thread
 from typing import Any, NoReturn
 
+from indexer import following
+from indexer.fetching import run_fetch
 from indexer.importing import run_import, undo_import
 from indexer.index import Index
 from indexer.previewing import preview
 from indexer.readers import Source
 from indexer.reading import Reading
+from indexer.sources.targets import targets
 from papersearch.cluster import Cluster
 from papersearch.errors import InputError, NotFound, PapersearchError, Unavailable
 from papersearch.progress import Progress
@@ -24,6 +27,7 @@ from papersearch.store.jobs import ACTIVE, Job, Preview, State
 POLL = 0.2
 RETRY = 2
 SWEEP_EVERY = 3600
+SCHEDULE_EVERY = 1
 #: Several, so that a paste need not wait for a large file.
 AT_ONCE = 3
 MAX_ATTEMPTS = 5
@@ -35,7 +39,7 @@ class JobRunner:
 
     def run(self) -> NoReturn:
         threads: dict[str, Thread] = {}
-        sweep_at = 0.0
+        sweep_at = schedule_at = 0.0
         while True:
             threads = {name: thread for name, thread in threads.items() if thread.is_alive()}
             try:
@@ -43,6 +47,9 @@ class JobRunner:
                     with self.store.writing() as connection:
                         jobs.sweep(connection)
                     sweep_at = time.monotonic() + SWEEP_EVERY
+                if time.monotonic() > schedule_at:
+                    following.schedule(self.store)
+                    schedule_at = time.monotonic() + SCHEDULE_EVERY
                 for job in self.waiting():
                     if job.name not in threads and len(threads) < AT_ONCE:
                         threads[job.name] = Thread(target=self._patiently, args=[job], daemon=True)
@@ -100,6 +107,8 @@ class JobRunner:
             with uploads.as_file(self.store, job.id) as path:
                 seen = preview(self.store, Source(path, job.name), job.options, progress)
             self._advance(job, State.PREVIEWED, seen=seen)
+        elif job.state is State.STORING and job.is_fetch:
+            self._fetch(job, progress)
         elif job.state is State.STORING:
             (self._undo if job.is_undo else self._import)(job, progress)
             self._advance(job, State.INDEXING)
@@ -125,6 +134,15 @@ class JobRunner:
                 run_import(self.store, reading, progress)
         elif not begun.has_ended:
             raise InputError("The import was undone before it had finished.")
+
+    def _fetch(self, job: Job, progress: Progress) -> None:
+        """Both advance the job themselves, in the transaction that ends the import."""
+        settings = self.cluster.settings
+        if job.options.follow:
+            following.catch_up(self.store, settings, job.name, progress, job)
+        else:
+            wanted = targets("\n".join(job.options.fetch))
+            run_fetch(self.store, settings, wanted, progress, job=job)
 
     def _undo(self, job: Job, progress: Progress) -> None:
         with self.store.reading() as connection:

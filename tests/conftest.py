@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.colleagues",
     "tests.support.postgres",
+    "tests.support.replay",
     "tests.support.specification",
     "tests.support.uploader",
 ]

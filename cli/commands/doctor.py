@@ -1,17 +1,25 @@
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import click
 
+from cli.terminal import printable
 from cli.workspace import Workspace, workspace
 from indexer import audit
+from indexer.fetching import new_session
 from indexer.layout import current_layout
+from indexer.sources.openreview import NoLogin
+from indexer.sources.probing import PROBES, NotListed
+from indexer.sources.session import Session
 from papersearch.encoder import Encoder
 from papersearch.errors import ModelUnavailable, PapersearchError
+from papersearch.progress import SILENT
 from papersearch.store import papers, vectors
 
 
 @click.command()
-def doctor() -> None:
+@click.option("--online", is_flag=True, help="Also ask each source of papers for a known paper.")
+def doctor(online: bool = False) -> None:
     """Check the store, the engine and the index, and say how to mend what is wrong."""
     checks: dict[str, Callable[[Workspace], str]] = {
         "store": _store,
@@ -23,18 +31,43 @@ def doctor() -> None:
     with workspace() as here:
         for name, check in checks.items():
             try:
-                mark, finding = click.style("ok  ", fg="green"), check(here)
+                mark, finding = "ok", check(here)
             except ModelUnavailable as error:
-                mark, finding = (
-                    click.style("off ", fg="yellow"),
-                    f"{error} Search ranks by words alone.",
-                )
+                mark, finding = "off", f"{error} Search ranks by words alone."
             except PapersearchError as error:
-                mark, finding, healthy = click.style("FAIL", fg="red"), str(error), False
+                mark, finding, healthy = "FAIL", str(error), False
             here.terminal.clear()
-            click.echo(f"{mark} {name:<7} {finding}")
+            click.echo(f"{_styled(mark)} {name:<7} {finding}")
+        if online:
+            healthy &= _sources(here)
     if not healthy:
         raise click.exceptions.Exit(1)
+
+
+def _sources(here: Workspace) -> bool:
+    """All at once, since on a closed network each one waits for its timeouts."""
+
+    def ask(probe: Callable[[Session], str]) -> tuple[str, str]:
+        try:
+            with new_session(here.settings, SILENT) as session:
+                return "ok", probe(session)
+        except (NoLogin, NotListed) as error:
+            return "off", str(error)
+        except PapersearchError as error:
+            return "FAIL", str(error)
+
+    if here.settings.mirror:
+        click.echo("The sources of papers are asked through PAPERSEARCH_MIRROR.")
+    marks = []
+    with ThreadPoolExecutor(len(PROBES)) as pool:
+        for name, (mark, finding) in zip(PROBES, pool.map(ask, PROBES.values()), strict=True):
+            click.echo(f"{_styled(mark)} {name:<16} {printable(finding)}")
+            marks.append(mark)
+    return "FAIL" not in marks
+
+
+def _styled(mark: str) -> str:
+    return click.style(f"{mark:<4}", fg={"ok": "green", "off": "yellow", "FAIL": "red"}[mark])
 
 
 def _store(here: Workspace) -> str:

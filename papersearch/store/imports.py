@@ -9,7 +9,7 @@ from papersearch import messages
 from papersearch.errors import NotFound
 from papersearch.store import clock
 from papersearch.store.actors import Actor, name_of
-from papersearch.store.schema import imports
+from papersearch.store.schema import imports, sightings
 
 _IMPORTS = select(
     imports,
@@ -74,11 +74,8 @@ def begin(
     member_id: int | None = None,
 ) -> int:
     """The number of a new import, or of the same one that was cut short."""
-    same = select(imports.c.id).filter_by(
-        name=name, venue=venue, year=year, status=Status.UNFINISHED
-    )
-    if unfinished := connection.scalar(same):
-        return int(unfinished)
+    if same := unfinished(connection, name, venue, year):
+        return same
     new = imports.insert().values(
         name=name,
         venue=venue,
@@ -89,6 +86,20 @@ def begin(
         on_server=member_id is None,
     )
     return int(connection.execute(new.returning(imports.c.id)).scalar_one())
+
+
+def unfinished(
+    connection: Connection, name: str, venue: str | None = None, year: int | None = None
+) -> int | None:
+    same = select(imports.c.id).filter_by(name=name, venue=venue, year=year)
+    found: int | None = connection.scalar(same.filter_by(status=Status.UNFINISHED))
+    return found
+
+
+def files(connection: Connection, import_id: int) -> set[str]:
+    """The files that the import has records from."""
+    query = select(sightings.c.file).filter_by(import_id=import_id).distinct()
+    return set(connection.scalars(query))
 
 
 def add_counts(connection: Connection, import_id: int, counts: Counts) -> None:

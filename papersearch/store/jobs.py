@@ -19,6 +19,7 @@ from papersearch.store.schema.uploads import jobs, upload_chunks
 
 ABANDONED_AFTER = timedelta(days=1)
 FORGOTTEN_AFTER = timedelta(days=30)
+_MESSAGES = ("remarks", "failures")
 
 
 class State(StrEnum):
@@ -38,11 +39,14 @@ UNCONFIRMED = (State.RECEIVING, State.READING, State.PREVIEWED)
 
 @dataclass(frozen=True)
 class Options:
-    """How to read an upload, as `Reading` takes it."""
+    """How to read an upload, as `Reading` takes it; or else what to fetch."""
 
     venue: str | None = None
     year: int | None = None
     columns: dict[str, str] = field(default_factory=dict)
+    fetch: list[str] = field(default_factory=list)
+    #: Whether the job catches up with the followed source that has its name.
+    follow: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class Preview:
     remarks: tuple[str, ...]
     more_remarks: int
     examples: tuple[Record, ...]
+    #: A fetch has no preview, and keeps its report here: this is what did not arrive.
+    failures: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,10 @@ class Job:
     def is_active(self) -> bool:
         return self.state in ACTIVE
 
+    @property
+    def is_fetch(self) -> bool:
+        return bool(self.options.fetch or self.options.follow)
+
 
 def add(
     connection: Connection,
@@ -102,6 +112,18 @@ def add(
             member_id=member_id,
         )
     )
+    return job_id
+
+
+def add_fetch(
+    connection: Connection, name: str, options: Options, member_id: int | None = None
+) -> str:
+    """Asking again for what is being fetched gives the same job."""
+    for job in in_states(connection, ACTIVE if options.fetch else [State.STORING]):
+        if (job.name, job.options) == (name, options):
+            return job.id
+    job_id = add(connection, name, options, member_id=member_id)
+    advance(connection, job_id, State.RECEIVING, State.STORING)
     return job_id
 
 
@@ -147,7 +169,7 @@ def advance(
     values = {"state": new, "attempts": 0, "done": None, "total": None}
     values["trouble"] = trouble and messages.dumps(trouble)
     if preview:
-        remarks = {"remarks": messages.to_json(preview.remarks)}
+        remarks = {key: messages.to_json(getattr(preview, key)) for key in _MESSAGES}
         values["preview"] = orjson.dumps(asdict(preview) | remarks).decode()
     moved = connection.execute(jobs.update().filter_by(id=job_id, state=old).values(values))
     if moved.rowcount and new in (State.INDEXING, State.FAILED):
@@ -185,6 +207,6 @@ def _job(row: Row[*tuple[Any, ...]]) -> Job:
 
 def _preview(data: dict[str, Any]) -> Preview:
     data["counts"] = Counts(**data["counts"])
-    data["remarks"] = tuple(messages.from_json(data["remarks"]))
+    data |= {key: tuple(messages.from_json(data.get(key, []))) for key in _MESSAGES}
     data["examples"] = tuple(map(Record.from_json, data["examples"]))
     return Preview(**data)

@@ -15,6 +15,7 @@ NEVER_ON_A_PAGE = re.compile(
     r"/(?:backup|embedding|encoder|kibana|reading|settings|worker|errors|messages)\.py$|/migrations/|/api/"
 )
 MAKERS = {name for name, kind in vars(errors).items() if isinstance(kind, type)}
+MAKERS |= {"AddressRefused", "NoLogin", "ServiceDown", "ServiceError", "Unreachable"}
 assert Message.__name__ in MAKERS
 
 

@@ -1,6 +1,6 @@
 """The tables as they are now. A change here needs a migration; a test compares the two."""
 
-from papersearch.store.schema import triage, uploads
+from papersearch.store.schema import following, triage, uploads
 from papersearch.store.schema.accounts import login_attempts, members, tokens
 from papersearch.store.schema.base import metadata
 from papersearch.store.schema.library import (
@@ -19,6 +19,7 @@ from papersearch.store.schema.search import embedding, terms, vectors
 __all__ = [
     "edits",
     "embedding",
+    "following",
     "identity",
     "imports",
     "login_attempts",

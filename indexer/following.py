@@ -1,0 +1,198 @@
+"""Follows arXiv categories, and conferences whose lists still change. The team shares them."""
+
+import re
+from collections.abc import Collection, Iterator
+from datetime import UTC, date, datetime, timedelta
+
+from sqlalchemy import Connection
+
+from indexer.fetching import new_session, outcomes
+from indexer.intake import Intake
+from indexer.sources import arxiv_oai
+from indexer.sources.session import Download, Failure, Session
+from indexer.sources.targets import target, targets
+from papersearch.errors import BadParameter, NotFound
+from papersearch.http.service import ServiceError
+from papersearch.progress import SILENT, Progress
+from papersearch.settings import Settings
+from papersearch.store import Store, arrivals, clock, follows, imports, jobs
+from papersearch.store.follows import Follow
+from papersearch.store.imports import Counts
+from papersearch.store.jobs import Job, Options, State
+from papersearch.store.members import Member
+
+ARXIV = "arxiv:"
+MAX_FOLLOWS = 100
+FIRST_RUN = timedelta(days=7)
+#: A day's records may appear late, and replies are cached, so each run starts this far back.
+OVERLAP = timedelta(days=1)
+#: A long gap is closed in steps, so that a failure loses only one of them.
+STEP = timedelta(days=14)
+RETRY_AFTER = timedelta(hours=1)
+#: In UTC. By then arXiv has made the day's announcement.
+DAILY_HOUR = 5
+
+
+def add(store: Store, member: Member, text: str) -> list[str]:
+    """Returns the usual names of what `text` asks to follow."""
+    names = _names(text)
+    with store.writing() as connection:
+        if len({*names, *(follow.name for follow in follows.find(connection))}) > MAX_FOLLOWS:
+            raise BadParameter("A team can follow at most {most} sources.", most=MAX_FOLLOWS)
+        for name in names:
+            follows.add(connection, name, (_today() - FIRST_RUN).isoformat())
+    return names
+
+
+def remove(store: Store, member: Member, text: str) -> list[str]:
+    """The papers that it brought stay."""
+    names = _names(text)
+    with store.writing() as connection:
+        for name in names:
+            if not follows.delete(connection, name):
+                raise NotFound("{name} is not being followed.", name=name)
+    return names
+
+
+def listed(store: Store, member: Member) -> list[tuple[Follow, Job | None]]:
+    """Each source, and the job that is catching up with it now."""
+    with store.reading() as connection:
+        running = {job.name: job for job in _running(connection)}
+        return [(follow, running.get(follow.name)) for follow in follows.find(connection)]
+
+
+def check_now(store: Store, member: Member, name: str) -> None:
+    with store.writing() as connection:
+        if name not in (job.name for job in _running(connection)):
+            follows.update(connection, name, due_at=clock.now())
+
+
+def schedule(store: Store) -> None:
+    """Make a job of the source that is most overdue. One at a time, so that imports get a turn."""
+    with store.reading() as connection:
+        due = [follow for follow in follows.find(connection) if follow.due_at <= clock.now()]
+        if not due or _running(connection):
+            return
+    follow = min(due, key=lambda follow: follow.due_at)
+    with store.writing() as connection:
+        if follows.postpone(connection, follow, clock.now(RETRY_AFTER)):
+            jobs.add_fetch(connection, follow.name, Options(follow=True))
+
+
+def catch_up(
+    store: Store, settings: Settings, name: str, progress: Progress = SILENT, job: Job | None = None
+) -> Intake:
+    """Import what the source has that we lack. A run that finds nothing leaves no import."""
+    intake = Intake(store, name, progress, job)
+    with intake.opened(), new_session(settings, intake) as session:
+        with store.reading() as connection:
+            found = follows.find(connection, name=name)
+        progress.step("Fetching")
+        for follow in found:  # None, if it was removed meanwhile.
+            (_category if name.startswith(ARXIV) else _conference)(intake, session, follow)
+        with store.writing() as connection:
+            intake.finish(connection)
+            for follow in found:
+                _record(connection, follow, intake)
+    return intake
+
+
+def _category(intake: Intake, session: Session, follow: Follow) -> None:
+    today = _today()
+    for first, last in _steps(min(date.fromisoformat(follow.from_day), today), today):
+        found: dict[str, arxiv_oai.Preprint] = {}
+        try:
+            for preprint in arxiv_oai.changes(session, follow.name[len(ARXIV) :], first, last):
+                found[preprint["id"]] = preprint
+        except (ServiceError, NotFound) as error:
+            intake.take(Failure(follow.name, error.message))
+        preprints = [found[arxiv_id] for arxiv_id in sorted(found)]
+        old = arxiv_oai.old_ones(preprints, first)
+        _take_unknown(intake, follow, session.objects(follow.name, preprints), old)
+        if intake.failures:
+            return
+        with intake.store.writing() as connection:
+            from_day = (last or today) - OVERLAP
+            follows.update(connection, follow.name, from_day=from_day.isoformat())
+
+
+def _steps(first: date, today: date) -> Iterator[tuple[date, date | None]]:
+    while today - first > STEP:
+        yield first, first + STEP - timedelta(days=1)
+        first += STEP
+    yield first, None
+
+
+def _conference(intake: Intake, session: Session, follow: Follow) -> None:
+    for outcome in outcomes(session, targets(follow.name)):
+        if isinstance(outcome, Failure):
+            intake.take(outcome)
+        else:
+            _take_unknown(intake, follow, outcome)
+
+
+def _take_unknown(
+    intake: Intake, follow: Follow, download: Download, old: Collection[str] = ()
+) -> None:
+    """Only records that were never stored, so an import holds one day's news, and stays undone
+    if it is undone. A first run brings undone papers back."""
+    done = 0
+    for batch in intake.batches(download):
+        with intake.store.writing() as connection:
+            known = arrivals.known_records(connection, [p.fingerprint for _, p in batch])
+            passed = {mark for mark, here in known.items() if here or follow.succeeded_at}
+            fresh = [(seen, p) for seen, p in batch if p.fingerprint not in passed]
+            backfill = [p.fingerprint for _, p in fresh if p.record.arxiv_id in old]
+            arrivals.mark_backfill(connection, backfill)
+        intake.counts += Counts(unchanged=len(batch) - len(fresh))
+        if fresh:
+            intake.merge(fresh)
+        intake.step("Storing", done := done + len(batch), download.total)
+
+
+def _record(connection: Connection, follow: Follow, intake: Intake) -> None:
+    added = imports.get(connection, intake.import_id).counts.added if intake.import_id else 0
+    now = datetime.now(UTC)
+    daily = now.replace(hour=DAILY_HOUR, minute=0, second=0)
+    if intake.failures:
+        outcome = {"trouble": intake.failures[0], "due_at": clock.now(RETRY_AFTER)}
+        follows.update(connection, follow.name, total=follow.total + added, **outcome)
+    else:
+        follows.update(
+            connection,
+            follow.name,
+            succeeded_at=clock.now(),
+            added=added,
+            total=follow.total + added,
+            trouble=None,
+            due_at=(daily + timedelta(days=daily <= now)).isoformat(timespec="seconds"),
+        )
+
+
+def _running(connection: Connection) -> list[Job]:
+    """A job that only awaits the engine has done its fetching."""
+    return [job for job in jobs.in_states(connection, [State.STORING]) if job.options.follow]
+
+
+def _names(text: str) -> list[str]:
+    names = []
+    for part in re.split(r"[\n,;，；、+]", text[:5000]):
+        words = re.sub(r"(?i)\barxiv[:： ]\s*", "", part).split()
+        categories = list(map(arxiv_oai.category, words))
+        if all(categories):
+            names += [f"{ARXIV}{category}" for category in categories]
+        elif (found := target(" ".join(words))) and found.fetcher.is_conference:
+            names.append(found.name)
+        else:
+            raise BadParameter(
+                "“{text}” cannot be followed. Give an arXiv category such as cs.LG, or a "
+                "conference such as ICML 2026.",
+                text=" ".join(words)[:80],
+            )
+    if not names:
+        raise BadParameter("Give an arXiv category such as cs.LG, or a conference and year.")
+    return list(dict.fromkeys(names))
+
+
+def _today() -> date:
+    return datetime.now(UTC).date()
