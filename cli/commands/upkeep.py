@@ -36,8 +36,10 @@ def list_imports(as_json: bool) -> None:
         print_json([asdict(one) for one in found])
         return
     for one in found:
-        facts = f"{one.started_at}  {one.status:<10}  {printable(one.name)}: {summary(one.counts)}"
-        click.echo(f"{one.id:<4} {facts}")
+        facts = f"{one.started_at}  {one.status:<10}  {one.name}: {summary(one.counts)}"
+        acts = (("imported", one.importer), ("undone", one.undoer))
+        notes = [*(f"{act} {actor}" for act, actor in acts if actor), *filter(None, [one.trouble])]
+        click.echo(printable("; ".join([f"{one.id:<4} {facts}", *notes])))
     if not found:
         click.echo("Nothing has been imported yet.", err=True)
 

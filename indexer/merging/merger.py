@@ -1,34 +1,30 @@
 """Places a batch of newly read records among the stored papers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 
-from sqlalchemy import func, select
-
-from indexer.merging.profile import Profile
-from indexer.merging.verdicts import Kind, Verdict, compare
-from indexer.merging.workbench import ID_LENGTH, Group, Member, Workbench
+from indexer.merging.groups import MAX_HOLDERS, Group, Member
+from indexer.merging.matching import Match, judge, judge_dormant, may_join
+from indexer.merging.profile import ID_LENGTH, Profile
+from indexer.merging.verdicts import Kind, Verdict
+from indexer.merging.workbench import Workbench
 from indexer.reading import Sighting
 from papersearch.paper import Paper
-from papersearch.store import Change
+from papersearch.store import Change, Store, records
 from papersearch.store.imports import Counts
 from papersearch.store.records import PairState
-from papersearch.store.rows import insert_rows, select_among
-from papersearch.store.schema import match_keys, records, sightings
+from papersearch.store.rows import insert_rows
+from papersearch.store.schema import match_keys, sightings
 
-#: A key that this many records share tells nothing, and would make matching quadratic.
-MAX_HOLDERS = 25
 MAX_DOUBTS = 3
-_BY_FINGERPRINT = (
-    "SELECT fingerprint, records.id, paper_id, papers.data IS NOT NULL "
-    "FROM records JOIN papers ON papers.id = paper_id WHERE fingerprint IN"
-)
-_BY_KEY = (
-    'SELECT "key", record_id, paper_id '
-    'FROM match_keys JOIN records ON records.id = record_id WHERE "key" IN'
-)
+Batch = Sequence[tuple[Sighting, Profile]]
+
+
+def rehearse(store: Store, batch: Batch) -> Counts:
+    """What merging `batch` would do. It writes nothing, and takes no lock."""
+    with store.snapshot() as connection:
+        return Merger(Change(connection, revision=0)).place(batch)[0]
 
 
 class Merger:
@@ -37,38 +33,50 @@ class Merger:
         self.bench = Workbench(change)
         self._holders: dict[int, list[int]] = defaultdict(list)
         self._new_keys: list[tuple[int, int]] = []
-        self._returning: dict[str, int] = {}
-        self._last_id = self.connection.scalar(select(func.max(records.c.id))) or 0
+        #: The ids of stored records, by fingerprint.
+        self._stored: dict[str, int] = {}
+        #: The ids of the dormant records that come back unchanged in this batch.
+        self._returning: set[int] = set()
+        self._last_id = records.last_id(self.connection)
 
-    def merge(self, import_id: int, batch: Sequence[tuple[Sighting, Profile]]) -> Counts:
-        known = self._prepare([profile for _, profile in batch])
+    def merge(self, import_id: int, batch: Batch) -> Counts:
+        counts, record_ids = self.place(batch)
+        self.bench.save()
+        insert_rows(self.connection, match_keys, sorted(self._new_keys))
+        seen = zip(record_ids, (sighting for sighting, _ in batch), strict=True)
+        insert_rows(self.connection, sightings, [(import_id, id, s.file, s.line) for id, s in seen])
+        self.bench.release()
+        return counts
+
+    def place(self, batch: Batch) -> tuple[Counts, list[int]]:
+        """Merge on the bench alone. Return what the records did, and their ids."""
+        profiles = [profile for _, profile in batch]
+        known = self._prepare(profiles)
         outcomes: Counter[str] = Counter()
-        seen = []
-        for sighting, profile in batch:
+        for profile in profiles:
             outcome = "unchanged"
             if profile.fingerprint not in known:
                 known[profile.fingerprint], outcome = self._place(profile)
             outcomes[outcome] += 1
-            seen.append((import_id, known[profile.fingerprint], sighting.file, sighting.line))
-        self.bench.save()
-        insert_rows(self.connection, match_keys, sorted(self._new_keys))
-        insert_rows(self.connection, sightings, seen)
-        self.bench.release()
-        return Counts(**outcomes)
+        return Counts(**outcomes), [known[profile.fingerprint] for profile in profiles]
 
     def _prepare(self, profiles: list[Profile]) -> dict[str, int]:
         """Load every paper that the batch may touch. Return the ids of the records we have."""
-        fingerprints = sorted({profile.fingerprint for profile in profiles})
-        stored = list(select_among(self.connection, _BY_FINGERPRINT, fingerprints))
-        known = {fingerprint: id for fingerprint, id, _, present in stored if present}
+        stored = records.with_fingerprints(self.connection, {p.fingerprint for p in profiles})
+        known = {fingerprint: id for fingerprint, id, _, is_sighted in stored if is_sighted}
+        leads = [row for row in stored if row[0] not in known]
+        self._returning = {id for _, id, _, _ in leads}
         new = [profile for profile in profiles if profile.fingerprint not in known]
-        self._returning = {mark: id for mark, id, _, present in stored if not present}
-        paper_ids = {paper_id for _, _, paper_id, present in stored if not present}
-        paper_ids.update(profile.fingerprint[:ID_LENGTH] for profile in new)
+        barer = {fingerprint for profile in new for fingerprint in profile.barer_fingerprints}
+        leads += records.with_fingerprints(self.connection, barer)
+        self._stored = {fingerprint: id for fingerprint, id, _, _ in leads}
+
+        paper_ids = {paper_id for _, _, paper_id, _ in leads}
+        paper_ids.update(profile.natural_id for profile in new)
         paper_ids.update(filter(None, map(_exported_id, new)))
         sought = {key for profile in new for key in profile.keys[1]}
-        keys = sorted(sought.union(*(profile.keys[0] for profile in new)))
-        for key, id, paper_id in select_among(self.connection, _BY_KEY, keys):
+        keys = sought.union(*(profile.keys[0] for profile in new))
+        for key, id, paper_id in records.with_keys(self.connection, keys):
             self._holders[key].append(id)
             if key in sought:
                 paper_ids.add(paper_id)
@@ -78,92 +86,102 @@ class Merger:
     def _place(self, profile: Profile) -> tuple[int, str]:
         """Put a new record in its paper. Return its id, and what it did."""
         self._last_id += 1
-        verdicts = self._verdicts(profile)
-        matched = [group for group, (verdict, _) in verdicts.items() if verdict.kind is Kind.SAME]
-        matched.sort(key=lambda group: -verdicts[group][0].strength)
-        if returning := self.bench.members.get(self._returning.get(profile.fingerprint, 0)):
-            matched = list(dict.fromkeys([returning.group, *matched]))
-        present = [group for group in matched if not group.removed]
-        before = present[0].paper if present else None
+        former = self.bench.members.get(self._stored.get(profile.fingerprint, 0))
+        matches = sorted(self._matches(profile), key=lambda match: match.rank, reverse=True)
+        same = [match for match in matches if match.verdict.kind is Kind.SAME]
+        if former:
+            if former.group.members and not any(match.twin is former for match in same):
+                self.bench.part([former])  # Its paper has become one that it does not fit.
+            same.insert(0, Match(Verdict(Kind.SAME), former))
 
-        home = present[0] if present else self._new_home(profile, matched)
-        joined = False
-        for other in present[1:]:
-            if self._may_join(home, other, verdicts[other][0]):
-                home, joined = self.bench.join(home, other), True
-        for old in matched:
-            if old.removed:
-                self.bench.drop(old.members)
-                old.merged_into = home
-
+        home, present = self._gather(same)
+        home = home or self._new_home(profile)
+        if home.removed:  # It comes back with its old id, and so its notes, as a new arrival.
+            home.position = self._last_id
         member = self.bench.add(self._last_id, profile, home)
-        home.recombine()
+        if former:
+            self._succeed(former, member)
+        home.take_in(profile)
         self._file(member)
-        doubts = [(v, m) for v, m in verdicts.values() if m.group is not home and m.group.paper]
-        for verdict, twin in sorted(doubts, key=lambda doubt: -doubt[0].strength)[:MAX_DOUBTS]:
-            self.bench.mark([member], [twin], PairState.DOUBTFUL, verdict.reason)
-        if before is None:
+        self._doubt(member, matches)
+        if not present:
             return member.id, "added"
-        return member.id, "enriched" if joined or _shown(before) != _shown(
-            home.paper
-        ) else "unchanged"
+        changed = len(present) > 1 or _shown(present[0], home) != _shown(home.paper, home)
+        return member.id, "enriched" if changed else "unchanged"
 
-    def _new_home(self, profile: Profile, removed: list[Group]) -> Group:
-        """A paper that was undone and comes back has its old id, and so its notes."""
-        if not removed:
-            return self.bench.new_group(profile.fingerprint[:ID_LENGTH], self._last_id)
-        home = removed[0]
-        self.bench.drop(home.members)
-        home.removed, home.position = False, self._last_id
-        return home
+    def _new_home(self, profile: Profile) -> Group:
+        is_taken = profile.natural_id in self.bench.groups
+        wanted = profile.fingerprint[:ID_LENGTH] if is_taken else profile.natural_id
+        return self.bench.new_group(wanted, self._last_id)
 
-    def _verdicts(self, profile: Profile) -> dict[Group, tuple[Verdict, Member]]:
-        """For each related paper, the verdict and the record that it rests on."""
-        ids = sorted({id for key in profile.keys[1] for id in self._holders.get(key, ())})
-        if not (ids or _exported_id(profile)):
-            return {}
-        groups = dict.fromkeys(
-            self.bench.members[id].group for id in ids if id in self.bench.members
-        )
-        found = {group: _judge(profile, group) for group in groups}
+    def _succeed(self, former: Member, member: Member) -> None:
+        """A record that comes back takes the place of its dormant self, with its rulings."""
+        member.first_paper_id = former.first_paper_id
+        self.bench.pairings.hand_over(former, member)
+        self.bench.drop([former])
+        for key in former.profile.keys[0]:
+            self._holders[key] = [id for id in self._holders[key] if id != former.id]
+
+    def _gather(self, same: list[Match]) -> tuple[Group | None, list[Paper]]:
+        """Join the papers that a record matches, best first. Return the result, and its parts."""
+        if not same:
+            return None, []
+        home = same[0].twin.group
+        present = [home.paper]
+        for match in same[1:]:
+            other = match.twin.group
+            if other is home or match.is_correction or self.bench.are_apart(home, other):
+                continue
+            if may_join(home, other, match.verdict):
+                present.append(other.paper)
+                home = self.bench.join(home, other)
+        return home, list(filter(None, present))
+
+    def _matches(self, profile: Profile) -> Iterator[Match]:
+        ids = {id for key in profile.keys[1] for id in self._holders.get(key, ())}
+        marks = (profile.fingerprint, *profile.barer_fingerprints)
+        ids.update(self._stored[mark] for mark in marks if mark in self._stored)
+        leads: dict[Group, list[Member]] = defaultdict(list)
+        for member in filter(None, map(self.bench.members.get, sorted(ids))):
+            leads[member.group].append(member)
+        for group, members in leads.items():
+            yield from self._matches_in(profile, group, members)
         own = self.bench.groups.get(_exported_id(profile) or "")
-        if own and own.paper and profile.record.make_heading() == own.paper.heading:
-            found[own] = Verdict(Kind.SAME, "identifier", 3), own.members[0]
-        return {group: judged for group, judged in found.items() if judged[0].kind}
+        if own and (own := own.present()).paper:
+            headings = (own.paper.heading, *own.paper.other_titles)
+            if profile.record.make_heading() in headings:
+                yield Match(Verdict(Kind.SAME, "identifier", 4), own.members[0])
 
-    def _may_join(self, home: Group, other: Group, link: Verdict) -> bool:
-        """Whether a record that matches two papers shows them to be one."""
-        titled = all(group.paper and group.paper.record.title for group in (home, other))
-        if titled and link.reason == "abstract":
-            return False
-        return not any(
-            self.bench.ruling(one, two) is PairState.APART
-            or (
-                link.reason != "identifier"
-                and compare(one.profile, two.profile).kind is Kind.CONFLICTING
-            )
-            for one, two in product(home.members[:MAX_HOLDERS], other.members[:MAX_HOLDERS])
-        )
+    def _matches_in(self, profile: Profile, group: Group, leads: list[Member]) -> Iterator[Match]:
+        fits = group.removed
+        if group.members:
+            match = judge(profile, group, [member for member in leads if not member.is_dormant])
+            fits = match.verdict.kind is Kind.SAME
+            yield match
+        for member in leads:
+            if member.is_dormant and (fits or self.bench.pairings.ruled(member, PairState.JOINED)):
+                match = judge_dormant(profile, member)
+                is_reserved = match.is_correction and member.id in self._returning
+                if match.verdict.kind is Kind.SAME and not is_reserved:
+                    yield match
+
+    def _doubt(self, member: Member, matches: list[Match]) -> None:
+        others = {
+            match.twin.group: match
+            for match in reversed(matches)
+            if match.verdict.kind and not match.twin.is_dormant
+        }
+        others.pop(member.group, None)
+        for match in sorted(others.values(), key=lambda m: -m.verdict.strength)[:MAX_DOUBTS]:
+            if not self.bench.ruling(member, match.twin):
+                self.bench.mark([member], [match.twin], PairState.DOUBTFUL, match.verdict.reason)
 
     def _file(self, member: Member) -> None:
+        self._stored[member.profile.fingerprint] = member.id
         for key in member.profile.keys[0]:
             if len(self._holders[key]) < MAX_HOLDERS:
                 self._holders[key].append(member.id)
                 self._new_keys.append((key, member.id))
-
-
-def _judge(profile: Profile, group: Group) -> tuple[Verdict, Member]:
-    judged = [(compare(profile, member.profile), member) for member in group.members[:MAX_HOLDERS]]
-    verdict, twin = max(judged, key=lambda pair: (pair[0].kind, pair[0].strength))
-    if verdict.kind is Kind.SAME and verdict.reason != "identifier":
-        conflict = any(other.kind is Kind.CONFLICTING for other, _ in judged)
-        # A record with no title must not be the bridge between two with different titles.
-        bridged = (
-            profile.title and not twin.profile.title and any(m.profile.title for _, m in judged)
-        )
-        if conflict or bridged:
-            return replace(verdict, kind=Kind.CONFLICTING), twin
-    return verdict, twin
 
 
 def _exported_id(profile: Profile) -> str | None:
@@ -172,5 +190,6 @@ def _exported_id(profile: Profile) -> str | None:
     return given if len(given) == ID_LENGTH else None
 
 
-def _shown(paper: Paper | None) -> object:
-    return paper and (replace(paper.record, source_id=None), paper.appearances)
+def _shown(paper: Paper | None, group: Group) -> object:
+    """What a reader sees of a paper. A stale group's appearances are not all known."""
+    return paper and (replace(paper.record, source_id=None), group.is_stale or paper.appearances)

@@ -3,17 +3,22 @@
 import base64
 import hashlib
 import re
+from dataclasses import fields, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
+from operator import attrgetter, ne
+from urllib.parse import unquote
 from zlib import crc32
 
 import orjson
 
+from indexer.merging.authorship import SPELLED_OUT, Authors, spellings
 from papersearch.folding import HAS_CJK, folded_words
 from papersearch.markup import plain
 from papersearch.names import name_words
 from papersearch.paper import Record
 
+ID_LENGTH = 12
 _BANDS = 4
 _WORDS_IN_BAND = 4
 _MIN_ABSTRACT_WORDS = 5
@@ -32,6 +37,10 @@ _BOILERPLATE_ABSTRACT = re.compile(
     r"|(?:not have|without) an abstract|withdrawn|to be (?:announced|determined|added)|tb[ad]"
     r"|coming soon|lorem ipsum|无 摘 要|暂 无)"
 )
+_NAMES = [field.name for field in fields(Record)]
+_values = attrgetter(*_NAMES)
+#: Records in stores of schema 0005 have only these fields.
+_first_values = attrgetter(*_NAMES[: _NAMES.index("source_id") + 1])
 
 
 class Profile:
@@ -47,9 +56,30 @@ class Profile:
         return base64.b32encode(digest[:15]).decode().lower()
 
     @cached_property
+    def natural_id(self) -> str:
+        """The id of a paper that starts with this record. Fields added to `Record` leave it be."""
+        return Profile(Record(*_first_values(self.record))).fingerprint[:ID_LENGTH]
+
+    @cached_property
+    def barer_fingerprints(self) -> set[str]:
+        """For a record with no title or abstract to look up: those of the same record as it was
+        read with no venue, no year or fewer fields."""
+        if self.title or _abstract_words(self.record):
+            return set()
+        record = self.record
+        forms = product(
+            (record, Record(*_first_values(record))), (record.venue, None), (record.year, None)
+        )
+        return {Profile(replace(r, venue=venue, year=year)).fingerprint for r, venue, year in forms}
+
+    def distance(self, other: "Profile") -> int:
+        """The number of fields in which two records differ."""
+        return sum(map(ne, _values(self.record), _values(other.record)))
+
+    @cached_property
     def identifiers(self) -> dict[str, str]:
         record = self.record
-        doi = (record.doi or "").lower()
+        doi = unquote(record.doi or "").lower()
         found = {
             "DOI": "" if doi.startswith("10.48550/") else doi,  # arXiv's DOIs repeat its ids.
             "arXiv id": (record.arxiv_id or "").lower(),
@@ -59,14 +89,29 @@ class Profile:
 
     @cached_property
     def title_words(self) -> list[str]:
-        # "MADE++" is not "MADE".
-        return folded_words(plain(self.record.title or "").replace("+", " plus "))
+        return _title_words(self.record.title or "")
 
     @cached_property
     def title(self) -> str:
         """The title without case, spaces or punctuation; empty if it says nothing."""
         is_boilerplate = _BOILERPLATE_TITLE.fullmatch(" ".join(self.title_words))
         return "" if is_boilerplate else "".join(self.title_words)
+
+    @cached_property
+    def titles(self) -> set[str]:
+        """`title`, and the same with letters such as ü spelled out."""
+        if not self.title:
+            return set()
+        written = plain(self.record.title or "").lower()
+        if written.isascii():
+            return {self.title}
+        return {self.title, "".join(_title_words(written.translate(SPELLED_OUT)))}
+
+    @cached_property
+    def main_title(self) -> str:
+        """What stands before the subtitle, in the form of `title`. Empty if there is none."""
+        main, colon, _ = (self.record.title or "").partition(": ")
+        return "".join(_title_words(main)) if colon else ""
 
     @cached_property
     def abstract(self) -> list[str]:
@@ -82,16 +127,21 @@ class Profile:
         return [words for words in map(name_words, self.record.authors) if words]
 
     @cached_property
+    def team(self) -> Authors:
+        return Authors(self.record.authors, self.record.authors_truncated)
+
+    @cached_property
     def keys(self) -> tuple[set[int], set[int]]:
         """The keys to file this record under, and the keys to look its twins up by."""
         shared = [f"{kind}:{value}" for kind, value in self.identifiers.items()]
-        shared += [f"title:{self.title}"] if self.title else []
+        shared += [f"title:{title}" for title in self.titles]
         shared += self._abstract_keys()
         filed, sought = list(shared), shared
-        if self.record.authors:
-            # Two titled records meet by title or abstract. With no title, authors are a lead too.
-            leading = (sorted(name_words(name)) for name in self.record.authors[:2])
-            team = "|".join("".join(words) for words in leading)
+        sought += [f"title:{self.main_title}"] if self.main_title else []
+        # Two titled records meet by title or abstract. With no title, authors are a lead too.
+        leading = [spellings(name)[:2] or [[]] for name in self.record.authors[:2]]
+        for names in product(*leading) if leading else ():
+            team = "|".join("".join(sorted(words)) for words in names)
             filed.append(f"{'titled' if self.title else 'untitled'}:{team}")
             sought += [f"untitled:{team}", *([] if self.title else [f"titled:{team}"])]
         numbers = {key: _number(key) for key in {*filed, *sought}}
@@ -115,6 +165,11 @@ class Profile:
                 if len(keys) == _BANDS:
                     return keys
         return [*keys, f"opening:{''.join(words)[:60]}"]
+
+
+def _title_words(title: str) -> list[str]:
+    # "MADE++" is not "MADE".
+    return folded_words(plain(title).replace("+", " plus "))
 
 
 def _abstract_words(record: Record) -> list[str]:

@@ -1,119 +1,103 @@
-"""Changes that people make: joining, dismissing, splitting, and taking an import back."""
+"""Joins and parts papers, and takes an import's records back."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 
-from sqlalchemy import select
-
+from indexer.merging.groups import MAX_HOLDERS, Group, Member
+from indexer.merging.profile import Profile
 from indexer.merging.verdicts import Kind, compare
-from indexer.merging.workbench import ID_LENGTH, Group, Member, Workbench
+from indexer.merging.workbench import Workbench
 from papersearch.errors import BadParameter
-from papersearch.store import Change, Store, papers
+from papersearch.store import Change, records
 from papersearch.store.records import PairState
-from papersearch.store.schema import records, sightings
-
-
-def join(store: Store, first_id: str, second_id: str) -> str:
-    """Make two papers one, and return its id."""
-    with store.change() as change:
-        bench, first, second = _two_papers(change, first_id, second_id)
-        bench.mark(first.members, second.members, PairState.JOINED)
-        kept = bench.join(first, second)
-        kept.recombine()
-        bench.save()
-    return kept.id
-
-
-def dismiss(store: Store, first_id: str, second_id: str) -> None:
-    """Say that two papers are different. No later import joins them."""
-    with store.change() as change:
-        bench, first, second = _two_papers(change, first_id, second_id)
-        bench.mark(first.members, second.members, PairState.APART)
-        bench.save()
-
-
-def split(store: Store, paper_id: str, record_ids: Collection[int]) -> tuple[str, str]:
-    """Part some records from the rest. The side with the oldest record keeps the paper's id."""
-    with store.change() as change:
-        bench = Workbench(change)
-        paper_id = papers.get(change.connection, paper_id).id
-        bench.load([paper_id])
-        group = bench.groups[paper_id]
-        taken = [member for member in group.members if member.id in record_ids]
-        rest = [member for member in group.members if member.id not in record_ids]
-        if len(taken) != len(set(record_ids)) or not taken or not rest:
-            numbers = ", ".join(str(member.id) for member in group.members)
-            raise BadParameter(f"Choose some, but not all, of this paper's records: {numbers}.")
-        bench.mark(taken, rest, PairState.APART)
-        (other,) = _scatter(bench, group, [taken, rest])
-        bench.save()
-    return group.id, other.id
 
 
 def withdraw(change: Change, import_id: int, limit: int) -> int:
     """Take back up to `limit` of an import's records, and return how many that was."""
-    connection = change.connection
-    ours = sightings.c.import_id == import_id
-    seen = select(records.c.id, records.c.paper_id).join(sightings).where(ours)
-    found = dict(connection.execute(seen.order_by(sightings.c.record_id.desc()).limit(limit)).all())
-    among = sightings.c.record_id.in_(found)
-    connection.execute(sightings.delete().where(ours, among))
-    unseen = found.keys() - set(connection.scalars(select(sightings.c.record_id).where(among)))
-
+    found = records.unsight(change.connection, import_id, limit)
     bench = Workbench(change)
-    paper_ids = {found[id] for id in unseen}
-    bench.load(paper_ids)
-    for group in [bench.groups[id] for id in sorted(paper_ids)]:
-        leaving = [member for member in group.members if member.id in unseen]
-        if len(leaving) == len(group.members):
-            group.removed = True
-            group.recombine()
-        else:
-            bench.drop(leaving)
-            _scatter(bench, group, _linked_sets(bench, group.members))
+    bench.load(found.values())
+    leaving: dict[Group, list[Member]] = defaultdict(list)
+    for member in (bench.members[id] for id in sorted(found)):
+        if member.is_dormant:
+            leaving[member.group].append(member)
+    for group, members in leaving.items():
+        if group.members:
+            bench.drop([one for one in members if not bench.pairings.rulings.get(one.id)])
+            scatter(bench, group, _linked_sets(bench, group))
+        group.recombine()
     bench.save()
     return len(found)
 
 
-def _two_papers(change: Change, *paper_ids: str) -> tuple[Workbench, Group, Group]:
-    first, second = (papers.get(change.connection, id).id for id in paper_ids)
-    if first == second:
-        raise BadParameter("These two ids already stand for one paper.")
-    bench = Workbench(change)
-    bench.load([first, second])
-    return bench, bench.groups[first], bench.groups[second]
+def scatter(bench: Workbench, group: Group, sets: Sequence[list[Member]]) -> list[Group]:
+    """Part each set but that of the paper's first record, which keeps the id."""
+
+    def seniority(members: list[Member]) -> tuple[bool, bool, int]:
+        return min((one.is_dormant, one.first_paper_id != group.id, one.id) for one in members)
+
+    parted = sorted(sets, key=seniority)[1:]
+    return [bench.part(members) for members in parted if not all(m.is_dormant for m in members)]
 
 
-def _linked_sets(bench: Workbench, members: Sequence[Member]) -> list[list[Member]]:
+def sides(group: Group, record_ids: Collection[int]) -> list[list[Member]]:
+    """The chosen records and the rest. A dormant record goes with the one that is most like it."""
+    taken = [member for member in group.members if member.id in record_ids]
+    rest = [member for member in group.members if member.id not in record_ids]
+    if len(taken) != len(set(record_ids)) or not taken or not rest:
+        raise BadParameter(
+            "Choose some, but not all, of this paper's records: {numbers}.",
+            on_page="Tick some, but not all, of this paper’s records.",
+            numbers=[member.id for member in group.members[:MAX_HOLDERS]],
+        )
+    compared = taken[:MAX_HOLDERS] + rest[:MAX_HOLDERS]
+    for member in group.dormant:
+        nearest = min(compared, key=lambda other: member.profile.distance(other.profile))
+        (taken if nearest.id in record_ids else rest).append(member)
+    return [taken, rest]
+
+
+def _linked_sets(bench: Workbench, group: Group) -> list[list[Member]]:
     """The sets of records that still belong together by our rules or by a person's word."""
+    sets = {member: [member] for member in group.everyone()}
 
-    def linked(one: Member, other: Member) -> bool:
-        ruling = bench.ruling(one, other)
-        return ruling is PairState.JOINED or compare(one.profile, other.profile).kind is Kind.SAME
+    def unite(one: Member, other: Member) -> None:
+        small, large = sorted((sets[one], sets[other]), key=len)
+        if small is not large:
+            large += small
+            sets.update(dict.fromkeys(small, large))
 
-    sets: list[list[Member]] = []
-    for member in members:
-        touched = [found for found in sets if any(linked(member, other) for other in found)]
-        sets = [found for found in sets if found not in touched]
-        sets.append([*(other for found in touched for other in found), member])
-    return sets
+    joined = {member: bench.pairings.ruled(member, PairState.JOINED) for member in sets}
+    for member, ids in joined.items():
+        for other in (bench.members.get(id) for id in ids):
+            if other in sets:
+                unite(member, other)
+    # A dormant record holds others together only if a person joined it to one of them.
+    linking = [member for member in sets if not member.is_dormant or joined[member]]
+    for one, other in _likely_pairs(linking):
+        if sets[one] is not sets[other] and _is_same(one, other.profile, other.is_dormant):
+            unite(one, other)
+    edited, first = group.as_edited(), group.members[0]
+    for member in group.members:
+        if member.profile.record.source_id == group.id or (edited and _is_same(member, edited)):
+            unite(member, first)
+    for member in sets.keys() - linking:
+        compared = group.members[:MAX_HOLDERS]
+        unite(member, min(compared, key=lambda other: member.profile.distance(other.profile)))
+    return list({id(found): found for found in sets.values()}.values())
 
 
-def _scatter(bench: Workbench, group: Group, sets: list[list[Member]]) -> list[Group]:
-    """Leave the oldest set in `group`; each other set gets back the id it had, or a new one."""
-    ordered = sorted((sorted(found, key=lambda m: m.id) for found in sets), key=lambda s: s[0].id)
-    others = []
-    for members in ordered[1:]:
-        oldest = members[0]
-        had_own_id = oldest.first_paper_id != group.id
-        wanted = oldest.first_paper_id if had_own_id else oldest.profile.fingerprint[:ID_LENGTH]
-        other = bench.new_group(wanted, oldest.id)
-        bench.move(members, other)
-        other.recombine()
-        # Ids that had been merged into the parted paper follow it.
-        older_ids = {member.first_paper_id for member in members} - {other.id, group.id}
-        bench.load(older_ids)
-        for older in (bench.groups[id] for id in older_ids):
-            older.merged_into = None if older.members else other
-        others.append(other)
-    group.recombine()
-    return others
+def _likely_pairs(members: Sequence[Member]) -> Iterator[tuple[Member, Member]]:
+    """Each record with the first few, and with those that share a key."""
+    holders: dict[int, list[Member]] = defaultdict(list)
+    for at, member in enumerate(members):
+        filed, sought = member.profile.keys
+        leads = [other for key in sought for other in holders[key][:MAX_HOLDERS]]
+        for other in dict.fromkeys([*members[: min(at, MAX_HOLDERS)], *leads]):
+            yield member, other
+        for key in filed:
+            holders[key].append(member)
+
+
+def _is_same(member: Member, other: Profile, anywhere: bool = False) -> bool:
+    return compare(member.profile, other, anywhere=anywhere or member.is_dormant).kind is Kind.SAME

@@ -1,24 +1,29 @@
 """Whether two records are one paper. `docs/merging.md` states these rules for users."""
 
-import re
 from dataclasses import dataclass
 from enum import IntEnum
 
+from indexer.merging.journals import in_different_journals
 from indexer.merging.profile import Profile
-
-#: Shares of word pairs that two abstracts have in common.
-REVISED = 0.6
-CLOSE = 0.8
-VERBATIM = 0.95
-RELATED = 0.35
-UNRELATED = 0.08
-#: A shorter abstract must match exactly.
-LONG_ENOUGH = 20
-
-_NUMBER = re.compile(
-    r"\d+|plus|\b(?:[ivx]{1,4}|first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th|one|two|three"
-    r"|[一二三四五上中下])\b"
+from indexer.merging.restating import restates
+from indexer.merging.similarity import (
+    CLOSE,
+    LONG_ENOUGH,
+    RELATED,
+    REVISED,
+    UNRELATED,
+    VERBATIM,
+    differ,
+    likeness,
+    listed_side_by_side,
+    numbered_apart,
+    numbers,
+    title_overlap,
 )
+
+#: The most years between two versions of a paper.
+MAX_YEARS = 7
+_SMALL_WORDS = frozenset("a an and as at by for from in of on the to with chapter 的".split())
 
 
 class Kind(IntEnum):
@@ -35,61 +40,100 @@ class Verdict:
     #: What the records share: "identifier", "title", "abstract" or "authors".
     reason: str = ""
     strength: float = 0
+    #: They are taken for one only because neither says anything against it.
+    is_weak: bool = False
 
 
 _NOTHING = Verdict(Kind.UNRELATED)
 
 
-def compare(a: Profile, b: Profile) -> Verdict:
+def compare(a: Profile, b: Profile, *, anywhere: bool = False) -> Verdict:
+    """With `anywhere`, venues and years are not held against the two."""
     agree = authors_agree(a, b)
-    equal = [a.identifiers[k] == b.identifiers[k] for k in a.identifiers if k in b.identifiers]
-    if any(equal):
-        # Some exports give every chapter the DOI of the whole book.
-        titles_differ = a.title and b.title and _title_overlap(a, b) < 0.5
-        unlike = titles_differ and not agree and likeness(a, b) < RELATED
-        return Verdict(Kind.CONFLICTING if unlike else Kind.SAME, "identifier", 3)
-    verdict = _by_content(a, b, agree) if agree is not False else _NOTHING
+    kinds = a.identifiers.keys() & b.identifiers.keys()
+    if equal := {kind for kind in kinds if a.identifiers[kind] == b.identifiers[kind]}:
+        is_one = _one_under_doi(a, b, agree) if equal == {"DOI"} else _one_under_id(a, b, agree)
+        return Verdict(Kind.SAME if is_one else Kind.CONFLICTING, "identifier", 3)
+    if agree is False and a.titles & b.titles:
+        agree = a.team.share_words(b.team)
+    if agree is False:
+        return _NOTHING
+    verdict = _by_content(a, b, agree, anywhere)
     # A workshop and a conference each give the same paper an OpenReview id of their own.
-    contested = (a.identifiers.keys() & b.identifiers.keys()) - {"OpenReview id"}
-    if contested and verdict.kind is not Kind.UNRELATED:
-        return Verdict(Kind.CONFLICTING, verdict.reason)
+    if kinds - {"OpenReview id"}:
+        return Verdict(Kind.CONFLICTING, verdict.reason) if verdict.kind else verdict
+    if verdict.kind <= Kind.DOUBTFUL and restates(a, b, agree, anywhere):
+        return Verdict(Kind.SAME, "title" if a.record.title else "abstract", 0.5, is_weak=True)
     return verdict
 
 
-def _by_content(a: Profile, b: Profile, agree: bool | None) -> Verdict:
+def _one_under_doi(a: Profile, b: Profile, agree: bool | None) -> bool:
+    """Chapters carry their book's DOI, and often its abstract too, so the titles decide."""
+    if not a.title_words or not b.title_words or a.titles & b.titles:
+        return True
+    first, second = (set(x.title_words) - _SMALL_WORDS or set(x.title_words) for x in (a, b))
+    if first == second:
+        return True
+    if differ(a, b, ("pages",)) or (numbers(a) - numbers(b) and numbers(b) - numbers(a)):
+        return False
+    if first <= second or second <= first:
+        return agree is not False and bool(a.title) == bool(b.title)
+    overlap = 2 * len(first & second) / (len(first) + len(second))
+    return overlap > 0.8 or (overlap > 0.5 and agree is not False and not _siblings(a, b))
+
+
+def _siblings(a: Profile, b: Profile) -> bool:
+    """Whether they have different abstracts, or are two entries of one volume."""
+    if a.abstract and b.abstract:
+        return likeness(a, b) < RELATED
+    return listed_side_by_side(a, b)
+
+
+def _one_under_id(a: Profile, b: Profile, agree: bool | None) -> bool:
+    """A submission keeps its id when it is retitled."""
+    titles_differ = a.title and b.title and title_overlap(a, b) < 0.5
+    return bool(not titles_differ or agree or likeness(a, b) >= RELATED)
+
+
+def _by_content(a: Profile, b: Profile, agree: bool | None, anywhere: bool) -> Verdict:
     alike = likeness(a, b)
-    if a.title and a.title == b.title:
-        return Verdict(_under_one_title(a, b, agree, alike), "title", 2 + alike)
+    if a.titles & b.titles:
+        kind = _under_one_title(a, b, agree, alike)
+        if kind is Kind.SAME and not anywhere and _published_apart(a, b, alike):
+            kind = Kind.CONFLICTING
+        return Verdict(kind, "title", 2 + alike)
     if alike >= RELATED:
         return Verdict(_by_abstract(a, b, agree, alike), "abstract", alike)
     if agree and a.title and b.title and not (a.abstract and b.abstract):
-        nearly = _title_overlap(a, b) > 0.8 and not _numbered_apart(a, b)
+        nearly = title_overlap(a, b) > 0.8 and not numbered_apart(a, b)
         return Verdict(Kind.DOUBTFUL, "title") if nearly else _NOTHING
     return Verdict(Kind.DOUBTFUL, "authors") if agree and complementary(a, b) else _NOTHING
 
 
 def _under_one_title(a: Profile, b: Profile, agree: bool | None, alike: float) -> Kind:
-    both_abstracts = a.abstract and b.abstract
-    if agree is None:
-        if alike >= REVISED:
-            return Kind.SAME
-        return Kind.UNRELATED if both_abstracts and alike < UNRELATED else Kind.DOUBTFUL
+    if agree or alike >= REVISED:
+        return Kind.SAME
+    return Kind.UNRELATED if a.abstract and b.abstract and alike < UNRELATED else Kind.DOUBTFUL
+
+
+def _published_apart(a: Profile, b: Profile, alike: float) -> bool:
+    """Whether two records of one title are two publications."""
     first, second = a.record, b.record
     if first.year and second.year and first.year != second.year:
         # A team may use one title for a report or a tutorial year after year.
         one_series = bool(first.venue) and first.venue == second.venue
-        if one_series and alike < CLOSE:
-            return Kind.CONFLICTING
-        if both_abstracts and alike < UNRELATED:
-            return Kind.CONFLICTING
-    return Kind.SAME
+        if (one_series and alike < CLOSE) or (a.abstract and b.abstract and alike < UNRELATED):
+            return True
+        if abs(first.year - second.year) > MAX_YEARS or first.type == second.type == "book":
+            return True
+    return in_different_journals(first, second)
 
 
 def _by_abstract(a: Profile, b: Profile, agree: bool | None, alike: float) -> Kind:
     if a.record.title and b.record.title and a.title_words != b.title_words:
         # A retitled paper, or two that a team wrote from one template?
         long_enough = min(len(a.abstract), len(b.abstract)) >= LONG_ENOUGH
-        siblings = _numbered_apart(a, b) or _listed_side_by_side(a, b) or not long_enough
+        siblings = numbered_apart(a, b) or listed_side_by_side(a, b) or not long_enough
         if agree and not siblings and _retitled(a, b, alike):
             return Kind.SAME
         return Kind.CONFLICTING if alike >= REVISED and long_enough else Kind.UNRELATED
@@ -104,8 +148,8 @@ def _retitled(a: Profile, b: Profile, alike: float) -> bool:
     same_team = (
         len(a.authors) == len(b.authors) or a.record.authors_truncated or b.record.authors_truncated
     )
-    unchanged = alike == 1 or (alike >= VERBATIM and _title_overlap(a, b) >= 0.5)
-    return unchanged and same_team and _one_person(a.authors[0], b.authors[0])
+    unchanged = alike == 1 or (alike >= VERBATIM and title_overlap(a, b) >= 0.5)
+    return unchanged and same_team and a.team.share_first(b.team)
 
 
 def complementary(a: Profile, b: Profile) -> bool:
@@ -118,60 +162,6 @@ def complementary(a: Profile, b: Profile) -> bool:
     )
 
 
-def likeness(a: Profile, b: Profile) -> float:
-    """From 0 to 1. An abstract that was cut short is still much like the whole."""
-    if not a.abstract or not b.abstract:
-        return 0
-    if "".join(a.abstract) == "".join(b.abstract):
-        return 1
-    if min(len(a.abstract), len(b.abstract)) < LONG_ENOUGH:
-        return 0
-    shared = len(a.word_pairs & b.word_pairs)
-    sizes = len(a.word_pairs), len(b.word_pairs)
-    return min(0.99, max(2 * shared / sum(sizes), 0.75 * shared / min(sizes)))
-
-
 def authors_agree(a: Profile, b: Profile) -> bool | None:
     """None if either names nobody. A cut list agrees with any list that it starts."""
-    if not a.authors or not b.authors:
-        return None
-    if a.authors == b.authors:
-        return True
-    few, many = sorted((a, b), key=lambda profile: len(profile.authors))
-    compared = many.authors[:200]
-    if few.record.authors_truncated:
-        compared = compared[: len(few.authors) + len(few.authors) // 3]
-    listed = few.authors[:200]
-    found = sum(any(_one_person(name, other) for other in compared) for name in listed)
-    # Between versions, a paper gains an author or two.
-    return found >= 0.75 * len(listed) and found >= 0.5 * len(compared)
-
-
-def _one_person(a: list[str], b: list[str]) -> bool:
-    """In either order, with or without middle names, and with initials for given names."""
-    if "".join(a) in ("".join(b), b[-1] + "".join(b[:-1])) or sorted(a) == sorted(b):
-        return True
-    if len(a) < 2 or len(b) < 2 or a[-1] != b[-1]:
-        return False
-    short, long = sorted((a[0], b[0]), key=len)
-    return short == long or (len(short) == 1 and long.startswith(short))
-
-
-def _title_overlap(a: Profile, b: Profile) -> float:
-    first, second = set(a.title_words), set(b.title_words)
-    return 2 * len(first & second) / (len(first) + len(second))
-
-
-def _numbered_apart(a: Profile, b: Profile) -> bool:
-    """As in "Part I" and "Part II", or "Task 3" and "Task 5"."""
-    first, second = (set(_NUMBER.findall(" ".join(x.title_words))) for x in (a, b))
-    return first != second
-
-
-def _listed_side_by_side(a: Profile, b: Profile) -> bool:
-    """Whether one volume has them as two entries."""
-    first, second = a.record, b.record
-    if (first.venue, first.year) != (second.venue, second.year):
-        return False
-    names = ((first.source_id, second.source_id), (first.url, second.url))
-    return any(one and other and one != other for one, other in names)
+    return a.team.agree(b.team)

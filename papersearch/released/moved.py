@@ -4,6 +4,9 @@ A key is a module, or `module:name`. A value is a module, or `module:name` for a
 """
 
 MOVED = {
+    "indexer.merging.regrouping:dismiss": "indexer.retired.regrouping",
+    "indexer.merging.regrouping:join": "indexer.retired.regrouping",
+    "indexer.merging.regrouping:split": "indexer.retired.regrouping",
     "papersearch.search.authors": "papersearch.search.names.authors",
     "papersearch.search.compiler": "papersearch.search.engine.compiler",
     "papersearch.search.concepts": "papersearch.search.query.concepts",

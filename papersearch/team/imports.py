@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import Connection
 
 from papersearch.store import imports, jobs
-from papersearch.store.imports import Import
+from papersearch.store.imports import Import, Status
 from papersearch.store.jobs import Job, State
 from papersearch.store.members import Member
 from papersearch.team.transactions import reads, writes
@@ -25,7 +25,9 @@ def jobs_in(connection: Connection, member: Member, states: Collection[State]) -
 
 @writes
 def confirm(connection: Connection, member: Member, job_id: str) -> None:
-    jobs.advance(connection, jobs.get(connection, job_id).id, State.PREVIEWED, State.STORING)
+    if jobs.get(connection, job_id).state is State.PREVIEWED:
+        jobs.update(connection, job_id, member_id=member.id)
+        jobs.advance(connection, job_id, State.PREVIEWED, State.STORING)
 
 
 @writes
@@ -41,6 +43,8 @@ def history(connection: Connection, member: Member) -> list[Import]:
 
 
 @writes
-def undo(connection: Connection, member: Member, import_id: int) -> str:
-    """Returns the id of the job that undoes the import."""
-    return jobs.add_undo(connection, import_id)
+def undo(connection: Connection, member: Member, import_id: int) -> str | None:
+    """Returns the id of the job that undoes the import, or None if it has been undone."""
+    if imports.get(connection, import_id).status is Status.UNDONE:
+        return None
+    return jobs.add_undo(connection, import_id, member.id)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bench.completion import measure
-from indexer.merging import merger
+from indexer.merging import matching, merger
 from tests.support.data import DATA, needs_data
 from tests.support.samples import ABSTRACT, FULL, LAUNDRY, OTHER_ABSTRACT, TEAM, UNTITLED, numbered
 
@@ -148,8 +148,8 @@ def test_a_dismissed_pair_is_not_offered_again(site):
 
 
 def test_matching_never_compares_all_pairs(site, monkeypatch):
-    calls, compare = [], merger.compare
-    monkeypatch.setattr(merger, "compare", lambda a, b: calls.append(1) or compare(a, b))
+    calls, compare = [], matching.compare
+    monkeypatch.setattr(matching, "compare", lambda a, b: calls.append(1) or compare(a, b))
     assert site.add(*numbered(600, authors=TEAM, abstract=ABSTRACT))["added"] == 600
     assert 0 < len(calls) <= 600 * merger.MAX_HOLDERS
 

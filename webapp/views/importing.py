@@ -104,9 +104,9 @@ def history() -> str:
 
 @blueprint.post("/history/<int:import_id>/undo")
 def undo(import_id: int) -> ResponseReturnValue:
-    with reporting():
-        job_id = imports.undo(*acting(), import_id)
+    if job_id := imports.undo(*acting(), import_id):
         return redirect(url_for(".job", job_id=job_id), 303)
+    flash(_("That import has already been undone."))
     return redirect(url_for(".history"), 303)
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from indexer.curation import editing
 from papersearch.errors import EngineUnavailable, NotFound
 from papersearch.paper import Paper
 from papersearch.search.parameters import Search
@@ -64,7 +65,12 @@ def author_choices() -> str:
 @blueprint.get("/papers/<paper_id>")
 @open_to(Level.READER)
 def paper(paper_id: str) -> ResponseReturnValue:
-    found = library.paper(services().store, paper_id)
+    try:
+        found = library.paper(services().store, paper_id)
+    except NotFound:
+        if g.member and editing.edited(*acting(), paper_id).hiding:
+            return redirect(url_for("edits.form", paper_id=paper_id))
+        raise
     if found.id != paper_id:
         # Not permanent: a merge can be split again.
         return redirect(url_for(".paper", paper_id=found.id))
@@ -76,6 +82,7 @@ def paper(paper_id: str) -> ResponseReturnValue:
         hit=Hit(found),
         triage=_triage([Hit(found)]),
         origins=library.origins(*acting(), found.id) if g.member else (),
+        edits=editing.edits_of(*acting(), found) if g.member else (),
         similar=list(map(Hit, similar)),
     )
 

@@ -11,7 +11,7 @@ from papersearch.search.chinese.scripts import simplified
 from papersearch.search.names.forms import indexed_forms
 
 #: Raise this when the same paper would give a different document; indexes are then rebuilt.
-VERSION = 4
+VERSION = 5
 _SHARED = ("id", "heading", "abstract", "authors", "keywords", "area", "decision")
 
 
@@ -20,6 +20,7 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
     document: dict[str, Any] = {
         "id": paper.id,
         "heading": simplified(paper.heading),
+        "other_titles": tuple(map(simplified, paper.other_titles)),
         "abstract": simplified(plain(record.abstract)) if record.abstract else None,
         "position": position,
         "heading_order": " ".join(folded_words(paper.heading[:80])),

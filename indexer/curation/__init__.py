@@ -1,0 +1,11 @@
+"""What a member may do to the library: rule on pairs, and edit and hide papers.
+
+Each function takes the store and a member, who is None for a command on the server. Any member
+may do all of it. Asking twice for a change is the same as asking once.
+"""
+
+from papersearch.store.members import Member
+
+
+def id_of(member: Member | None) -> int | None:
+    return member.id if member else None

@@ -1,0 +1,122 @@
+"""People's word on which records are one paper."""
+
+from collections.abc import Collection
+from itertools import product
+
+from indexer.curation import id_of
+from indexer.merging import doubts
+from indexer.merging.doubts import Doubt, Separation
+from indexer.merging.groups import MAX_HOLDERS, Group
+from indexer.merging.regrouping import scatter, sides
+from indexer.merging.verdicts import compare
+from indexer.merging.workbench import Workbench
+from papersearch.errors import BadParameter
+from papersearch.store import Store, records
+from papersearch.store.members import Member
+from papersearch.store.records import PairState
+
+#: The reason of the pairs that a split rules apart.
+_SPLIT = "split"
+
+
+def doubtful(store: Store, member: Member | None) -> list[Doubt]:
+    with store.reading() as connection:
+        return doubts.open_doubts(connection)
+
+
+def kept_apart(store: Store, member: Member | None) -> list[Separation]:
+    with store.reading() as connection:
+        return doubts.separations(connection)
+
+
+def join(store: Store, member: Member | None, first_id: str, second_id: str) -> str:
+    """Make two papers one, and return its id."""
+    with store.change() as change:
+        bench = Workbench(change)
+        first, second = _two_papers(bench, first_id, second_id)
+        if first is second:
+            return first.id
+        these, those = list(first.everyone()), list(second.everyone())
+        bench.mark(these, those, PairState.JOINED, member_id=id_of(member))
+        kept = bench.join(first, second)
+        kept.recombine()
+        bench.save()
+    return kept.id
+
+
+def keep_apart(store: Store, member: Member | None, first_id: str, second_id: str) -> None:
+    """Say that two papers are different. No later import joins them."""
+    with store.change() as change:
+        bench = Workbench(change)
+        first, second = _two_papers(bench, first_id, second_id)
+        if first is second:
+            raise BadParameter("These two have been joined. To part them, split the paper.")
+        if not bench.are_apart(first, second):
+            these, those = list(first.everyone()), list(second.everyone())
+            bench.mark(these, those, PairState.APART, member_id=id_of(member))
+            bench.save()
+
+
+def reopen(store: Store, member: Member | None, first_id: str, second_id: str) -> None:
+    """Take back the ruling that two papers are different. If they are alike, it is a doubt."""
+    with store.change() as change:
+        bench = Workbench(change)
+        first, second = _two_papers(bench, first_id, second_id)
+        if first is second:
+            return
+        bench.pairings.forget(list(bench.pairings.between(first.everyone(), second.everyone())))
+        pairs = product(first.members[:MAX_HOLDERS], second.members[:MAX_HOLDERS])
+        judged = ((compare(one.profile, other.profile), one, other) for one, other in pairs)
+        verdict, one, other = max(judged, key=lambda found: (found[0].kind, found[0].strength))
+        if verdict.kind:
+            bench.mark([one], [other], PairState.DOUBTFUL, verdict.reason)
+        bench.save()
+
+
+def split(
+    store: Store,
+    member: Member | None,
+    paper_id: str,
+    record_ids: Collection[int],
+    shown: Collection[int] = (),
+) -> tuple[str, str]:
+    """Part some records from the rest, and return the id that stays and the other paper's.
+
+    `shown` are the records that the member chose among, if they are known.
+    """
+    with store.change() as change:
+        bench = Workbench(change)
+        group = _visible(bench, paper_id)
+        chose_all = bool(shown) and set(shown) <= set(record_ids)
+        if not chose_all and (other := _split_off(bench, group, set(record_ids))):
+            return group.id, other.id
+        taken, rest = sides(group, record_ids)
+        bench.mark(taken, rest, PairState.APART, _SPLIT, id_of(member))
+        (other,) = scatter(bench, group, [taken, rest])
+        bench.save()
+    return group.id, other.id
+
+
+def _split_off(bench: Workbench, group: Group, record_ids: set[int]) -> Group | None:
+    """The other paper, if these records have already been split from the rest."""
+    rulings = (bench.pairings.rulings.get(one.id, {}) for one in group.members)
+    parted = {id: pair for found in rulings for id, pair in found.items() if pair.reason == _SPLIT}
+    if record_ids == {one.id for one in group.members} and parted:
+        record_ids = {max(parted, key=lambda id: parted[id].decided_at or "")}
+    if not record_ids or not record_ids <= parted.keys():
+        return None
+    return bench.find(records.paper_of(bench.connection, min(record_ids)))
+
+
+def _two_papers(bench: Workbench, first_id: str, second_id: str) -> tuple[Group, Group]:
+    first, second = _visible(bench, first_id), _visible(bench, second_id)
+    if first_id == second_id:
+        raise BadParameter("Choose two different papers.")
+    return first, second
+
+
+def _visible(bench: Workbench, paper_id: str) -> Group:
+    group = bench.find(paper_id)
+    if group.is_hidden:
+        raise BadParameter("“{heading}” is hidden. Unhide it first.", heading=group.heading)
+    return group

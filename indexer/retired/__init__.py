@@ -1,0 +1,1 @@
+"""Thin versions of what earlier releases offered. `papersearch/released/moved.py` leads here."""
