@@ -15,9 +15,15 @@ x-settings: &settings
   ELASTICSEARCH_URL: http://elasticsearch:9200
   DATABASE_URL: ${STACK_DATABASE_URL:-}
   HF_ENDPOINT:
+  HTTPS_PROXY:
+  HTTP_PROXY:
+  NO_PROXY:
+  OPENREVIEW_PASSWORD:
+  OPENREVIEW_USERNAME:
   PAPERSEARCH_CONDA_CHANNEL:
   PAPERSEARCH_HOSTS:
   PAPERSEARCH_INDEX:
+  PAPERSEARCH_MIRROR:
   PAPERSEARCH_MODEL:
   PAPERSEARCH_NODE_HEAP:
   PAPERSEARCH_PUBLIC:
@@ -32,7 +38,7 @@ x-superuser: &superuser
 
 services:
   elasticsearch:
-    image: docker.elastic.co/elasticsearch/elasticsearch:${STACK_VERSION:-9.5.2}
+    image: docker.elastic.co/elasticsearch/elasticsearch:${STACK_VERSION:-9.5.3}
     restart: unless-stopped
     environment:
       discovery.type: single-node
@@ -96,6 +102,8 @@ services:
       ELASTICSEARCH_PASSWORD: *writer-password
     volumes:
       - store:/data
+      # At the same path as on the host, so that one PAPERSEARCH_MODEL serves `make run` too.
+      - &model ${STACK_MODEL_FOLDER:-model}:${STACK_MODEL_FOLDER:-/model}:ro
     depends_on:
       setup: {condition: service_completed_successfully}
 
@@ -111,6 +119,7 @@ services:
       - ${STACK_WEB_HOST:-127.0.0.1}:${STACK_WEB_PORT:-8000}:8000
     volumes:
       - store:/data
+      - *model
     depends_on:
       setup: {condition: service_completed_successfully}
       admin: {condition: service_completed_successfully}
@@ -126,8 +135,10 @@ services:
       <<: *patience
 
   kibana:
-    image: docker.elastic.co/kibana/kibana:${STACK_VERSION:-9.5.2}
+    image: docker.elastic.co/kibana/kibana:${STACK_VERSION:-9.5.3}
     restart: unless-stopped
+    # Kibana sizes its heap by this limit, up to 4 GB without one. With 1 GB it does not start.
+    mem_limit: ${STACK_KIBANA_MEMORY:-2g}
     environment:
       ELASTICSEARCH_HOSTS: http://elasticsearch:9200
       ELASTICSEARCH_USERNAME: kibana_system
@@ -167,4 +178,5 @@ services:
 volumes:
   elasticsearch:
   kibana:
+  model:
   store:

@@ -70,6 +70,8 @@ def papersearch() -> None:
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("papersearch does not run on Windows itself. Use WSL.")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

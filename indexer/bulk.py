@@ -49,7 +49,7 @@ def _send(cluster: Cluster, index: str, actions: list[bytes]) -> int:
         waiting = _rejected(cluster, index, waiting)
     if waiting:
         raise EngineUnavailable(
-            f"The search engine is overloaded: it answered 429 {len(BACKOFF) + 1} times."
+            "The search engine is overloaded: it answered 429 {n} times.", n=len(BACKOFF) + 1
         )
     return len(actions)
 
@@ -77,10 +77,11 @@ def _rejected(cluster: Cluster, index: str, actions: list[bytes]) -> list[bytes]
             continue
         if kind == "cluster_block_exception":
             raise EngineUnavailable(
-                f"The search engine blocks writes, as it does when its disk is full ({reason}). "
-                "Free some space or lift the block."
+                "The search engine blocks writes, as it does when its disk is full ({detail}). "
+                "Free some space or lift the block.",
+                detail=reason,
             )
         if outcome["status"] not in (429, 503):
-            raise EngineUnavailable(f"The search engine refused a paper: {reason}.")
+            raise EngineUnavailable("The search engine refused a paper: {detail}.", detail=reason)
         again.append(action)
     return again

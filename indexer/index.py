@@ -62,8 +62,9 @@ class Index:
                 self.progress.note("The index is out of date, so a new one is being built.")
             elif live and not self.cluster.settings.uses_local_node:
                 raise PapersearchError(
-                    f"The index {self.alias!r} holds the papers of another store. Give this one "
-                    "its own PAPERSEARCH_INDEX, or replace them with `papersearch reindex`."
+                    "The index {name} holds the papers of another store. Give this one "
+                    "its own PAPERSEARCH_INDEX, or replace them with `papersearch reindex`.",
+                    name=repr(self.alias),
                 )
             self._rebuild(live)
 
@@ -86,8 +87,9 @@ class Index:
     def _ours(self, live: LiveIndex | None) -> LiveIndex | None:
         if live and not live.stamp:
             raise PapersearchError(
-                f"The engine has an index {live.name!r} that papersearch did not make. "
-                "Set PAPERSEARCH_INDEX to another name."
+                "The engine has an index {name} that papersearch did not make. "
+                "Set PAPERSEARCH_INDEX to another name.",
+                name=repr(live.name),
             )
         return live
 
@@ -151,8 +153,10 @@ class Index:
             indexed = client.count(index=name)["count"]
         if indexed != stored:
             raise EngineUnavailable(
-                f"The new index has {indexed:,} papers but the store has {stored:,}, so it was "
-                "not put to use. Run `papersearch reindex`."
+                "The new index has {indexed:,} papers but the store has {stored:,}, so it was "
+                "not put to use. Run `papersearch reindex`.",
+                indexed=indexed,
+                stored=stored,
             )
         return stored
 

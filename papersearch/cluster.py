@@ -16,6 +16,7 @@ from elasticsearch import ApiError, Elasticsearch, UnsupportedProductError
 from elasticsearch.serializer import JsonSerializer
 
 from papersearch.errors import EngineUnavailable, IndexMissing, PapersearchError
+from papersearch.messages import Message
 from papersearch.opensearch import OpenSearchNode
 from papersearch.settings import Settings
 
@@ -79,8 +80,14 @@ class Cluster:
         self._urls = self.settings.engine_urls or (self._local_url(),)
         client = self._new_client()
         try:
-            client.info()
+            about = client.info().body
         except ApiError as error:
+            if error.status_code == 400 and "media_type_header_exception" in str(error.body):
+                raise EngineUnavailable(
+                    "The server at {address} is Elasticsearch 8 or older. "
+                    "papersearch needs Elasticsearch 9.",
+                    address=self.address,
+                ) from error
             # A least-privilege user may not ask who the server is; the header still tells.
             if error.meta.headers.get("x-elastic-product") and error.status_code == 403:
                 return client
@@ -88,11 +95,13 @@ class Cluster:
                 raise
             client = self._new_client(node_class=OpenSearchNode)
             about = client.info().body
-            version = about.get("version") if isinstance(about, dict) else None
-            if not isinstance(version, dict) or version.get("distribution") != "opensearch":
+            if _version(about).get("distribution") != "opensearch":
                 raise EngineUnavailable(
-                    f"The server at {self.address} is not Elasticsearch. Check ELASTICSEARCH_URL."
+                    "The server at {address} is not Elasticsearch 9. Check ELASTICSEARCH_URL.",
+                    address=self.address,
                 ) from error
+        if _version(about).get("build_flavor") == "serverless":
+            raise self._serverless()
         return client
 
     def _new_client(self, **options: Any) -> Elasticsearch:
@@ -114,7 +123,9 @@ class Cluster:
                 **options,
             )
         except ValueError as error:
-            raise PapersearchError(f"The ELASTICSEARCH_ settings do not fit: {error}") from error
+            raise PapersearchError(
+                "The ELASTICSEARCH_ settings do not fit: {detail}", detail=error
+            ) from error
 
     def _local_url(self) -> str:
         try:
@@ -124,30 +135,55 @@ class Cluster:
                 "The local node is not running. Start it with `papersearch node start`."
             ) from None
 
-    def _silence(self, error: TransportError) -> str:
+    def _silence(self, error: TransportError) -> Message:
         if isinstance(error, TlsError):
-            return f"TLS to {self.address} failed. Check the URL and ELASTICSEARCH_CA_CERTS."
+            return Message(
+                "TLS to {address} failed. Check the URL and ELASTICSEARCH_CA_CERTS.",
+                address=self.address,
+            )
         if isinstance(error, ConnectionTimeout):
-            return f"The search engine at {self.address} did not answer in time."
-        remedy = (
-            "Start it with `papersearch node start`."
+            return Message(
+                "The search engine at {address} did not answer in time.", address=self.address
+            )
+        return Message(
+            "Cannot reach the search engine at {address}. {remedy}",
+            address=self.address,
+            remedy=Message("Start it with `papersearch node start`.")
             if self.settings.uses_local_node
-            else "Check that it is running, and check ELASTICSEARCH_URL."
+            else Message("Check that it is running, and check ELASTICSEARCH_URL."),
         )
-        return f"Cannot reach the search engine at {self.address}. {remedy}"
 
     def _refusal(self, error: ApiError) -> PapersearchError:
         kind, reason = cause_of(error.body.get("error") if isinstance(error.body, dict) else None)
         if kind == "index_not_found_exception":
             return IndexMissing(
-                f"The index {self.alias!r} does not exist yet. `papersearch reindex` builds it."
+                "The index {name} does not exist yet. `papersearch reindex` builds it.",
+                name=repr(self.alias),
             )
+        if "in serverless mode" in reason:  # A key that may not ask who the server is.
+            return self._serverless()
         if error.status_code in (401, 403) and kind != "cluster_block_exception":
             return EngineUnavailable(
-                f"The search engine at {self.address} refused access ({reason}). Check "
-                "ELASTICSEARCH_API_KEY, or ELASTICSEARCH_USERNAME and ELASTICSEARCH_PASSWORD."
+                "The search engine at {address} refused access ({detail}). Check "
+                "ELASTICSEARCH_API_KEY, or ELASTICSEARCH_USERNAME and ELASTICSEARCH_PASSWORD.",
+                address=self.address,
+                detail=reason,
             )
-        return EngineUnavailable(f"The search engine answered {error.status_code}: {reason}")
+        return EngineUnavailable(
+            "The search engine answered {n}: {detail}", n=error.status_code, detail=reason
+        )
+
+    def _serverless(self) -> EngineUnavailable:
+        return EngineUnavailable(
+            "The server at {address} is Elastic's Serverless, which lets no one manage shards. "
+            "papersearch needs Elasticsearch 9, hosted or your own.",
+            address=self.address,
+        )
+
+
+def _version(about: object) -> dict[str, Any]:
+    version = about.get("version") if isinstance(about, dict) else None
+    return version if isinstance(version, dict) else {}
 
 
 def cause_of(error: Any) -> tuple[str, str]:

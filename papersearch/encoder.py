@@ -17,6 +17,7 @@ from papersearch.settings import Settings
 
 Vector = NDArray[np.float32]
 
+HUB = "https://huggingface.co"
 MAX_TOKENS = 256
 PASSAGE_LENGTH = 520
 MAX_PASSAGES = 5
@@ -43,13 +44,18 @@ def download(settings: Settings, progress: Progress) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    # Xet fetches from Hugging Face's own hosts, whatever the mirror, and a small model needs none.
+    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
     from huggingface_hub import hf_hub_download
+
+    # Left to itself, the library takes an empty HF_ENDPOINT for an address.
+    endpoint = (settings.hf_endpoint or HUB).rstrip("/")
 
     def fetch(*names: str) -> None:
         """The first of `names` that the model has."""
         for name in names:
             try:
-                hf_hub_download(model, name, local_dir=folder, endpoint=settings.hf_endpoint)
+                hf_hub_download(model, name, local_dir=folder, endpoint=endpoint)
                 return
             except Exception as error:  # The hub's and its HTTP client's errors share no base.
                 cause = str(error).strip().partition("\n")[0]

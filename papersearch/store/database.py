@@ -161,8 +161,10 @@ class Store:
 
     def _unavailable(self, cause: str | None) -> StoreUnavailable:
         return StoreUnavailable(
-            f"Cannot use the store at {self.address}: {cause}. "
-            "Check the disk, and PAPERSEARCH_HOME or DATABASE_URL."
+            "Cannot use the store at {address}: {detail}. "
+            "Check the disk, and PAPERSEARCH_HOME or DATABASE_URL.",
+            address=self.address,
+            detail=cause,
         )
 
 

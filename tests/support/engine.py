@@ -9,7 +9,7 @@ from testcontainers.community.elasticsearch import ElasticSearchContainer
 from cli.node.process import LocalNode
 from papersearch.settings import load_settings
 
-IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:9.5.2"
+IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:9.5.3"
 # A node that lives for minutes never wins back the time that Java's best compiler takes.
 SHORT_LIVED = "-XX:TieredStopAtLevel=1"
 

@@ -20,7 +20,8 @@ def is_current(connection: Connection) -> bool:
     version = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if version is not None and version not in known_versions():
         raise StoreUnavailable(
-            f"The store has format {version}, from a later papersearch. Upgrade to open it."
+            "The store has format {version}, from a later papersearch. Upgrade to open it.",
+            version=version,
         )
     return bool(version == known_versions()[-1])
 

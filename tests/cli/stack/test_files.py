@@ -142,7 +142,7 @@ def test_data_is_in_named_volumes_and_the_store_is_shared(services):
     mounts = {
         name: (volume["type"], volume["source"], volume["target"])
         for name, about in services.items()
-        for volume in about.get("volumes", ())
+        for volume in about.get("volumes", ())[:1]
     }
     assert mounts == {
         "elasticsearch": ("volume", "elasticsearch", "/usr/share/elasticsearch/data"),
@@ -153,6 +153,19 @@ def test_data_is_in_named_volumes_and_the_store_is_shared(services):
     }
     folders = re.findall(r"PAPERSEARCH_(\w+)=/data/", (ROOT / "Dockerfile").read_text())
     assert folders == ["HOME", "CACHE"]
+
+
+def test_a_local_model_is_mounted_at_its_own_path(services, tmp_path):
+    changed = resolve(tmp_path, STACK_MODEL_FOLDER="/srv/model")
+    for name in ("web", "worker"):
+        assert services[name]["volumes"][1]["type"] == "volume"
+        mount = changed[name]["volumes"][1]
+        assert (mount["type"], mount["read_only"]) == ("bind", True)
+        assert mount["source"] == mount["target"] == "/srv/model"
+
+
+def test_kibana_has_a_memory_limit(services):
+    assert int(services["kibana"]["mem_limit"]) == 2 << 30
 
 
 @pytest.mark.parametrize("name", OURS)
@@ -169,6 +182,7 @@ def test_a_service_runs_a_command_that_exists(services, name):
 
 def test_optional_settings_are_passed_on_and_those_of_the_host_are_not(services, tmp_path):
     optional = {name for name in SETTINGS if name.startswith("PAPERSEARCH_")} | {"HF_ENDPOINT"}
+    optional |= {name for name in SETTINGS if name.startswith(("HTTP", "NO_", "OPENREVIEW_"))}
     optional -= {"PAPERSEARCH_HOME", "PAPERSEARCH_CACHE"}
     changed = resolve(tmp_path, **dict.fromkeys(SETTINGS | optional, "mine"))
     for name in OURS:
