@@ -12,12 +12,12 @@ from indexer import following
 from indexer.fetching import run_fetch
 from indexer.importing import run_import, undo_import
 from indexer.index import Index
-from indexer.previewing import preview
+from indexer.previewing import Refusal, preview, reading_of
 from indexer.readers import Source
-from indexer.reading import Reading
 from indexer.sources.targets import targets
 from papersearch.cluster import Cluster
 from papersearch.errors import InputError, NotFound, PapersearchError, Unavailable
+from papersearch.messages import Message
 from papersearch.progress import Progress
 from papersearch.store import Store, imports, jobs, uploads
 from papersearch.store.database import Busy
@@ -86,7 +86,9 @@ class JobRunner:
 
     def _attempt(self, job: Job) -> None:
         if job.attempts >= MAX_ATTEMPTS and job.state is not State.INDEXING:
-            cause = f"The worker stopped {job.attempts} times on this job. It may lack memory."
+            cause = Message(
+                "The worker stopped {n} times on this job. It may lack memory.", n=job.attempts
+            )
             self._advance(job, State.FAILED, trouble=cause)
             return
         progress = _Recorded(self.store, job)
@@ -97,10 +99,13 @@ class JobRunner:
             if isinstance(error, Unavailable) or job.state is State.INDEXING:
                 progress.record(attempts=job.attempts, trouble=error.message)
                 raise
-            self._advance(job, State.FAILED, trouble=error.message)
+            if isinstance(error, Refusal) and (error.is_mendable or job.options.columns):
+                self._advance(job, State.REFUSED, error.seen, error.message)
+            else:
+                self._advance(job, State.FAILED, trouble=error.message)
         except Exception:  # One file must not stop the jobs behind it.
             self.report(f"{job.name} failed:\n{traceback.format_exc()}")
-            self._advance(job, State.FAILED, trouble="The worker's log has the cause.")
+            self._advance(job, State.FAILED, trouble=Message("The worker's log has the cause."))
 
     def _step(self, job: Job, progress: Progress) -> None:
         if job.state is State.READING:
@@ -128,9 +133,7 @@ class JobRunner:
         if begun.status is Status.UNFINISHED:
             with uploads.as_file(self.store, job.id) as path:
                 # The preview has already listed what cannot be read.
-                reading = Reading(
-                    [Source(path, job.name)], lambda _: None, venue, year, job.options.columns
-                )
+                reading = reading_of(Source(path, job.name), job.options, lambda _: None)
                 run_import(self.store, reading, progress)
         elif not begun.has_ended:
             raise InputError("The import was undone before it had finished.")

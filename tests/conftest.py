@@ -12,7 +12,6 @@ pytest_plugins = [
     "tests.support.colleagues",
     "tests.support.postgres",
     "tests.support.replay",
-    "tests.support.shelf",
     "tests.support.specification",
     "tests.support.uploader",
 ]

@@ -7,14 +7,14 @@ from indexer.readers import acl, atom, bibtex, foreign, json_file, jsonl, listin
 from indexer.readers.entries import Entry, Problem, Reader
 from indexer.readers.labelled import markdown, text
 from indexer.readers.source import Source
-from indexer.readers.tables import delimited, html_table, pipes, xlsx
+from indexer.readers.tables import delimited, html_table, pipes, workbook
 from papersearch.errors import InputError
 
 __all__ = ["Entry", "Problem", "Source", "format_name", "read"]
 
 # The first reader that recognises a file reads it, so the surest signs come first.
 READERS = (
-    xlsx.READER,
+    workbook.READER,
     foreign.BINARY,
     jsonl.READER,
     json_file.READER,

@@ -28,10 +28,6 @@ COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 Column = tuple[str, str | None]
 
 
-class UnfittingEncoding(InputError):
-    """The file may be readable in another encoding."""
-
-
 @dataclass(frozen=True)
 class Source:
     """`name` is what messages call the file. `columns` gives the header for a field, and `note`
@@ -145,16 +141,14 @@ class Source:
             except UnicodeError as error:
                 raise self._unfitting(encoding) from error
 
-    def _unfitting(self, encoding: str) -> UnfittingEncoding:
-        return UnfittingEncoding(
-            Message(
-                "{file}: the file is not valid {encoding} text. "
-                "Name its encoding with --encoding, or save it again as UTF-8.",
-                on_page="{file}: the file is not valid {encoding} text. "
-                "Choose another encoding, or save it again as UTF-8.",
-                file=self.name,
-                encoding=encoding,
-            )
+    def _unfitting(self, encoding: str) -> InputError:
+        return InputError(
+            "{file}: the file is not valid {encoding} text. "
+            "Name its encoding with --encoding, or save it again as UTF-8.",
+            on_page="{file}: the file is not valid {encoding} text. "
+            "Choose another encoding, or save it again as UTF-8.",
+            file=self.name,
+            encoding=encoding,
         )
 
 

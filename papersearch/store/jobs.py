@@ -26,6 +26,8 @@ class State(StrEnum):
     RECEIVING = "receiving"
     READING = "reading"
     PREVIEWED = "previewed"
+    #: Not readable with its options, and kept so that others can be tried.
+    REFUSED = "refused"
     STORING = "storing"
     INDEXING = "indexing"
     DONE = "done"
@@ -34,7 +36,7 @@ class State(StrEnum):
 
 #: The states in which a job is the worker's to move on.
 ACTIVE = (State.READING, State.STORING, State.INDEXING)
-UNCONFIRMED = (State.RECEIVING, State.READING, State.PREVIEWED)
+UNCONFIRMED = (State.RECEIVING, State.READING, State.PREVIEWED, State.REFUSED)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Options:
     fetch: list[str] = field(default_factory=list)
     #: Whether the job catches up with the followed source that has its name.
     follow: bool = False
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,10 @@ class Preview:
     examples: tuple[Record, ...]
     #: A fetch has no preview, and keeps its report here: this is what did not arrive.
     failures: tuple[str, ...] = ()
+    #: The headers or keys that hold something, each with the field that it was read as.
+    columns: dict[str, str | None] = field(default_factory=dict)
+    #: The main fields that most of the papers lack.
+    lacking: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -164,12 +171,17 @@ def advance(
     *,
     preview: Preview | None = None,
     trouble: str | None = None,
+    options: Options | None = None,
 ) -> None:
     """Does nothing unless the job is still in state `old`, so a second click is harmless."""
     values = {"state": new, "attempts": 0, "done": None, "total": None}
     values["trouble"] = trouble and messages.dumps(trouble)
+    if options:
+        values["options"] = orjson.dumps(options).decode()
+        values["preview"] = None
     if preview:
         remarks = {key: messages.to_json(getattr(preview, key)) for key in _MESSAGES}
+        remarks["format"] = messages.to_json(preview.format)
         values["preview"] = orjson.dumps(asdict(preview) | remarks).decode()
     moved = connection.execute(jobs.update().filter_by(id=job_id, state=old).values(values))
     if moved.rowcount and new in (State.INDEXING, State.FAILED):
@@ -208,5 +220,7 @@ def _job(row: Row[*tuple[Any, ...]]) -> Job:
 def _preview(data: dict[str, Any]) -> Preview:
     data["counts"] = Counts(**data["counts"])
     data |= {key: tuple(messages.from_json(data.get(key, []))) for key in _MESSAGES}
+    data["format"] = messages.from_json(data["format"])
+    data["lacking"] = tuple(data.get("lacking", ()))
     data["examples"] = tuple(map(Record.from_json, data["examples"]))
     return Preview(**data)

@@ -23,8 +23,8 @@ def save(store: Store, job_id: str, file: IO[bytes]) -> None:
 
 
 @contextmanager
-def as_file(store: Store, job_id: str) -> Iterator[Path]:
-    """Readers pass over a file more than once, so they get a copy on disk."""
+def as_file(store: Store, job_id: str, enough: int | None = None) -> Iterator[Path]:
+    """A copy on disk, as readers pass over a file more than once. It may end at `enough` bytes."""
     with NamedTemporaryFile(prefix="papersearch-") as file:
         for number in count():
             with store.reading() as connection:
@@ -33,5 +33,7 @@ def as_file(store: Store, job_id: str) -> Iterator[Path]:
             if data is None:
                 break
             file.write(data)
+            if enough and file.tell() >= enough:
+                break
         file.flush()
         yield Path(file.name)

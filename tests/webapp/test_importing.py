@@ -15,6 +15,7 @@ from papersearch.store import imports, jobs, papers
 from papersearch.store.imports import Counts
 from papersearch.store.jobs import State
 from papersearch.store.schema.uploads import upload_chunks
+from tests.indexer.readers.samples import workbook
 from tests.support.samples import ABSTRACT, FULL, LAUNDRY, TEAM, UNTITLED, numbered
 from webapp.views import importing
 
@@ -118,6 +119,52 @@ def test_what_cannot_be_imported_is_refused_with_the_form_still_filled(site, des
     assert re.search(f'role="alert">[^<]*{message}', response.text)
     assert 'value="title"' in response.text
     assert held(site) == (0, 0, 0)
+
+
+UNKNOWN = "Work,Who,Shelf\nSlow Drift,Jiří Dvořák,7\nWet Laundry,Tavi Orm,8\n"
+
+
+@pytest.mark.parametrize("small", [receiving.SMALL, 10])
+def test_a_refused_table_is_mapped_without_choosing_the_file_again(site, desk, monkeypatch, small):
+    monkeypatch.setattr(receiving, "SMALL", small)
+    page = desk.submit(file=(io.BytesIO(UNKNOWN.encode("cp1250")), "a.csv"))
+
+    def sent(**form):
+        desk.post(f"{page}/confirm", **{"encoding": ""} | form)
+        desk.work()
+        return desk.get(page).text
+
+    desk.work()
+    refused = desk.get(page).text
+    assert "no column is named" in refused and '<option value="Work"' in refused
+    assert "--column" not in refused + desk.get("/import").text
+    assert "could not be read yet" in sent() and held(site) == (0, 0, 1)
+
+    guessed = sent(title_column="Work", again="yes")
+    assert "read as cp1252" in guessed and "--" not in re.sub(r"<[^>]*>", "", guessed)
+    assert "lack: <b>Authors</b> · <b>Abstract</b>" in guessed and "used: Who · Shelf" in guessed
+    assert "not valid utf-8 text" in sent(title_column="Work", encoding="utf-8", again="yes")
+    assert "no encoding called" in sent(encoding="runes", again="yes")
+
+    # The button that imports takes new choices too, but shows their result first.
+    choices = {
+        "title_column": "Work",
+        "authors_column": "Who",
+        "encoding": "cp1250",
+        "year": "2024",
+    }
+    assert "Nothing was imported yet" in sent(**choices) and held(site) == (0, 0, 1)
+    assert "Imported and searchable" in sent(**choices)
+    assert "Imported and searchable" in sent(title_column="Who")  # From a stale tab.
+    found = {(hit["title"], *hit["authors"], hit["year"]) for hit in desk.hits()}
+    assert found == {("Slow Drift", "Jiří Dvořák", 2024), ("Wet Laundry", "Tavi Orm", 2024)}
+
+
+def test_a_workbooks_remarks_are_chinese_after_being_stored(desk):
+    book = workbook([["Read me"]], [["Title", "Year"], ["A", 2020], [None, 2021]])
+    page = desk.get(desk.submit(file=(io.BytesIO(book), "a.xlsx")) + "?lang=zh").text
+    assert "<li>第 3 行（工作表“S2”）：这条记录" in page and "没有标题列的工作表“S1”" in page
+    assert "电子表格" in page
 
 
 def test_the_size_limits(desk, monkeypatch):

@@ -10,17 +10,17 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from indexer.readers.entries import MAX_LABEL, read_year
 from indexer.readers.unpacking import MEGABYTE
-from indexer.receiving import MAX_PASTE, MAX_UPLOAD, PASTED, receive
+from indexer.receiving import MAX_PASTE, MAX_UPLOAD, OPEN, PASTED, read_again, receive
 from papersearch.errors import BadParameter, NotFound
 from papersearch.paper import Appearance, Paper, Record
 from papersearch.search.results import Hit
-from papersearch.store.jobs import ACTIVE, Options, State
+from papersearch.store.jobs import ACTIVE
 from papersearch.team import imports
 from webapp.forms import reporting
 from webapp.i18n import _
 from webapp.pagination import requested_page
+from webapp.reading_options import requested_options, tidy
 from webapp.services import acting, services
 from webapp.views import MenuItem
 
@@ -67,9 +67,10 @@ def submit() -> ResponseReturnValue:
     with reporting():
         if bool(file) == bool(text.strip()):
             raise BadParameter(_("Either paste a list or choose a file."))
-        name = _tidy(re.split(r"[/\\]", file.filename or "")[-1])[-120:] if file else PASTED
+        name = tidy(re.split(r"[/\\]", file.filename or "")[-1])[-120:] if file else PASTED
         content = file.stream if file else io.BytesIO(text.encode())
-        job_id = receive(services().store, content, name or "upload", _options())
+        options = requested_options()
+        job_id = receive(services().store, content, name or "upload", options, keep_mendable=True)
         return redirect(url_for(".job", job_id=job_id), 303)
     return _form_page(request.form.to_dict()), 400
 
@@ -82,7 +83,16 @@ def job(job_id: str) -> str:
 
 @blueprint.post("/jobs/<job_id>/confirm")
 def confirm(job_id: str) -> ResponseReturnValue:
-    imports.confirm(*acting(), job_id)
+    """Only what was previewed is imported, so changed options make a new preview first."""
+    found, _result = imports.job(*acting(), job_id)
+    with reporting():
+        options = requested_options() if "encoding" in request.form else found.options
+        if options != found.options:
+            read_again(*acting(), job_id, options)
+            if "again" not in request.form and found.state in OPEN:
+                flash(_("Nothing was imported yet: the choices changed, so it was read again."))
+        elif "again" not in request.form:
+            imports.confirm(*acting(), job_id)
     return redirect(url_for(".job", job_id=job_id), 303)
 
 
@@ -111,22 +121,6 @@ def undo(import_id: int) -> ResponseReturnValue:
 
 
 def _form_page(typed: dict[str, str]) -> str:
-    pending = imports.jobs_in(*acting(), (State.PREVIEWED, *ACTIVE))
+    pending = imports.jobs_in(*acting(), (*OPEN, *ACTIVE))
     limits = {"file": MAX_UPLOAD // MEGABYTE, "paste": MAX_PASTE // MEGABYTE}
     return render_template("import/form.html", typed=typed, pending=pending, limits=limits)
-
-
-def _options() -> Options:
-    venue, year = (_tidy(request.form.get(name, "")) for name in ("venue", "year"))
-    if year and (len(year) != 4 or not read_year(year)):
-        raise BadParameter(_("That is not a possible year."))
-    if len(venue) > MAX_LABEL:
-        raise BadParameter(_("The venue’s name is too long."))
-    fields = ("title", "authors", "abstract")
-    headers = {field: _tidy(request.form.get(f"{field}_column", ""))[:200] for field in fields}
-    columns = {field: header for field, header in headers.items() if header}
-    return Options(venue or None, read_year(year), columns)
-
-
-def _tidy(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))

@@ -1,10 +1,11 @@
 """Papers as JSON objects. A producer's shape is one module here, and one row in `SHAPES`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from indexer.readers import own
 from indexer.readers.entries import Entry, Problem
-from indexer.readers.fields import field_of, layout, surveyed
+from indexer.readers.fields import Layout, field_of, layout, surveyed
 from indexer.readers.objects import (
     copilot,
     csl,
@@ -16,7 +17,7 @@ from indexer.readers.objects import (
     snapshot,
     virtual_site,
 )
-from indexer.readers.source import Source
+from indexer.readers.source import Column, Source
 from indexer.readers.values import entry_from
 from papersearch.messages import Message
 
@@ -62,7 +63,7 @@ def entry(line: int, item: Any, source: Source) -> Entry | Problem:
         return Problem(line, item)
     places = layout(item, source.columns)
     if source.survey:
-        source.survey(column for column in surveyed(item, places) if item[column[0]])
+        source.survey(_filled(item, places))
     if not places:
         return Problem(line, lacks_title(item))
     offers = general.offers(item, places)
@@ -86,6 +87,13 @@ def lacks_title(item: dict[str, Any]) -> str:
         on_page="the object has neither a title nor an abstract (its keys: {keys})",
         keys=keys,
     )
+
+
+def _filled(item: dict[str, Any], places: Layout) -> Iterator[Column]:
+    is_own = "authors_truncated" in item
+    for key, field in surveyed(item, places):
+        if item[key]:
+            yield key, key if is_own and key in ("names", "citation") else field
 
 
 def _is_paper(value: Any, source: Source) -> bool:
