@@ -18,8 +18,8 @@ MAX_FILTER_VALUES = 100
 # `position` is unique, so every order is total and no paper shows on two pages.
 SORTS: dict[str, list[Any]] = {
     "relevance": ["_score", "position"],
-    "newest": [{"year": {"order": "desc"}}, "_score", "position"],
-    "oldest": [{"year": {"order": "asc"}}, "_score", "position"],
+    "newest": [{"year": {"order": "desc"}}, {"day": {"order": "desc"}}, "_score", "position"],
+    "oldest": [{"year": {"order": "asc"}}, {"day": {"order": "asc"}}, "_score", "position"],
     "title": ["heading_order", "position"],
     "added": [{"position": {"order": "desc"}}],
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from papersearch import identifiers
 from papersearch.folding import CJK, HAS_CJK
 from papersearch.search.chinese.glossary import Glossary, area_labels
 from papersearch.search.chinese.scripts import simplified
@@ -25,6 +26,8 @@ CHINESE_TERM = 0.3
 AUTHOR_WORD = 0.3
 NEIGHBOURS = 0.2
 WHOLE_NAME = 20
+#: The paper with an id comes before those that only mention it.
+OWN_IDENTIFIER = 10_000
 BEST_MATCH = "20%"
 #: With more terms than this, each is sought in fewer forms, to stay within the engine's limits.
 _MANY = 16
@@ -91,6 +94,10 @@ class _Compiler:
             case Term(text, "area"):
                 names = _area_names(text, self.meaning.glossary)
                 return _any([_phrase(name, ("area.words", "subarea.words")) for name in names])
+            case Term(text, "identifier"):
+                own = {"term": {"identifiers": identifiers.key(text)}}
+                ahead = {"constant_score": {"filter": own, "boost": OWN_IDENTIFIER}}
+                return _any([ahead, _phrase(text, _exact(TEXT))])
             case Term(text, "venue"):
                 return _phrase(text, ("venue.words",))
         fields = ("heading",) if node.field == "title" else TEXT

@@ -3,6 +3,7 @@
 from itertools import chain
 from typing import Any
 
+from papersearch import identifiers
 from papersearch.folding import folded_words
 from papersearch.markup import plain
 from papersearch.names import name_key, tidy_case
@@ -11,7 +12,7 @@ from papersearch.search.chinese.scripts import simplified
 from papersearch.search.names.forms import indexed_forms
 
 #: Raise this when the same paper would give a different document; indexes are then rebuilt.
-VERSION = 5
+VERSION = 6
 _SHARED = ("id", "heading", "abstract", "authors", "keywords", "area", "decision")
 
 
@@ -34,6 +35,8 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
         "subarea": record.area_path,
         "venue": [at.venue for at in paper.appearances if at.venue],
         "year": [at.year for at in paper.appearances if at.year],
+        "day": _day(paper),
+        "identifiers": identifiers.keys_of(record),
         "decision": record.decision,
         "categories": record.categories,
         "has_code": record.code_url is not None,
@@ -45,6 +48,14 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
         if value != (document[key] if key in _SHARED else None)
     }
     return document | {"details": details}
+
+
+def _day(paper: Paper) -> int | None:
+    """Its place within its latest year, as 314 for 14 March and 300 for March."""
+    year, _, rest = (paper.record.date or "").partition("-")
+    if not rest or any((at.year or 0) > int(year) for at in paper.appearances):
+        return None
+    return int(rest.replace("-", "").ljust(4, "0"))
 
 
 def from_document(source: dict[str, Any]) -> Paper:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from papersearch import identifiers
 from papersearch.search.chinese.glossary import Glossary
 from papersearch.search.query.concepts import Concept, read_words
 from papersearch.search.query.parser import And, Node, Not, Or, Term, parse
@@ -52,6 +53,8 @@ class Interpretation:
 
 
 def interpret(query: str, glossary: Glossary) -> Interpretation:
+    if identifiers.key(query):
+        return Interpretation(glossary, conditions=(Term(query.strip(), "identifier"),))
     nodes = _flattened(parse(query[:MAX_CHARACTERS]))
     if sum(map(_is_bare, nodes)) >= PROSE:
         nodes = [plain for node in nodes for plain in _as_prose(node)]
