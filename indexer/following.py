@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from sqlalchemy import Connection
@@ -18,7 +19,7 @@ from papersearch.settings import Settings
 from papersearch.store import Store, arrivals, clock, follows, imports, jobs
 from papersearch.store.follows import Follow
 from papersearch.store.imports import Counts
-from papersearch.store.jobs import Job, Options, State
+from papersearch.store.jobs import ACTIVE, Job, Options, State
 from papersearch.store.members import Member
 
 ARXIV = "arxiv:"
@@ -31,6 +32,17 @@ STEP = timedelta(days=14)
 RETRY_AFTER = timedelta(hours=1)
 #: In UTC. By then arXiv has made the day's announcement.
 DAILY_HOUR = 5
+
+
+@dataclass(frozen=True)
+class FollowedSource:
+    follow: Follow
+    #: The job that is catching up with it now.
+    job: Job | None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.job) or self.follow.due_at <= clock.now()
 
 
 def add(store: Store, member: Member, text: str) -> list[str]:
@@ -54,11 +66,10 @@ def remove(store: Store, member: Member, text: str) -> list[str]:
     return names
 
 
-def listed(store: Store, member: Member) -> list[tuple[Follow, Job | None]]:
-    """Each source, and the job that is catching up with it now."""
-    with store.reading() as connection:
-        running = {job.name: job for job in _running(connection)}
-        return [(follow, running.get(follow.name)) for follow in follows.find(connection)]
+def listed(store: Store, member: Member) -> list[FollowedSource]:
+    with store.snapshot() as connection:
+        active = {job.name: job for job in jobs.in_states(connection, ACTIVE) if job.options.follow}
+        return [FollowedSource(one, active.get(one.name)) for one in follows.find(connection)]
 
 
 def check_now(store: Store, member: Member, name: str) -> None:

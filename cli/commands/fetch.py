@@ -63,7 +63,7 @@ def remove(what: tuple[str, ...]) -> None:
 def list_follows(as_json: bool) -> None:
     """List the sources, with each one's last success, count and trouble."""
     with workspace() as here:
-        found = [one for one, _ in following.listed(here.store, SOLO)]
+        found = [one.follow for one in following.listed(here.store, SOLO)]
     if as_json:
         print_json(list(map(asdict, found)))
         return
@@ -80,7 +80,7 @@ def list_follows(as_json: bool) -> None:
 def run(as_json: bool) -> None:
     """Catch up with every source now."""
     with workspace() as here:
-        names = [one.name for one, _ in following.listed(here.store, SOLO)]
+        names = [one.follow.name for one in following.listed(here.store, SOLO)]
         if not names:
             here.terminal.note("Nothing is followed yet.")
         intakes = [following.catch_up(here.store, here.settings, n, here.terminal) for n in names]

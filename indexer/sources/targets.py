@@ -31,6 +31,7 @@ class Target:
 
 def target(text: str) -> Target | None:
     """What all of `text` names, if it names one thing."""
+    text = text.strip()
     if len(text) > identifiers.MAX_LENGTH or not text.isprintable():
         return None
     found = (Target(fetcher, name) for fetcher in FETCHERS if (name := fetcher.recognise(text)))
@@ -50,6 +51,12 @@ def targets(text: str) -> list[Target]:
     if not found:
         raise BadParameter("Give a conference and year, an arXiv id, a DOI or a link.")
     return list(found)
+
+
+def conference(venue: str, year: int | None) -> str | None:
+    """The usual name of a conference that can be fetched. `venue` may hold the year itself."""
+    found = target(venue) or target(f"{venue} {year}")
+    return found.name if found and found.fetcher.is_conference else None
 
 
 def joint_name(wanted: Iterable[Target]) -> str:

@@ -1,4 +1,4 @@
-// Follows a job in place. Without this file, its page reloads itself.
+// Follows a job, or the list of sources, in place. Without this file, a job's page reloads itself.
 
 async function follow(pause) {
   await new Promise((resume) => setTimeout(resume, pause));
@@ -12,7 +12,7 @@ async function follow(pause) {
   }
   const [shown, fresh] = [document, page].map((root) => root.getElementById("job"));
   if (!fresh) return location.reload();
-  const [before, now] = [shown, fresh].map((job) => job.querySelector("h1").textContent);
+  const [before, now] = [shown, fresh].map((job) => job.querySelector("h1")?.textContent);
   if (before !== now) document.getElementById("announcer").textContent = now;
   if (!shown.isEqualNode(fresh)) shown.replaceWith(fresh);
   if ("active" in fresh.dataset) follow(Math.min(1000, pause * 1.1));

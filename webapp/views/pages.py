@@ -7,13 +7,15 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from indexer.curation import editing
+from indexer.sources.targets import Target, target
+from papersearch import identifiers
 from papersearch.errors import EngineUnavailable, NotFound
 from papersearch.paper import Paper
 from papersearch.search.parameters import Search
 from papersearch.search.ranking.similar import similar_papers
-from papersearch.search.results import Hit
+from papersearch.search.results import Hit, Results
 from papersearch.search.suggestions import suggest
-from papersearch.team import library, marks, scopes
+from papersearch.team import arrivals, library, marks, scopes
 from papersearch.team.marks import Triage
 from webapp import sidebar
 from webapp.access import Level, open_to
@@ -50,6 +52,8 @@ def search() -> str:
         },
         chips=chosen + sidebar.chips(wanted, results),
         typed=typed,
+        arrivals=arrivals.unseen(searcher, g.member) if g.member and wanted == Search() else None,
+        missing=_missing(wanted, results) if g.member else None,
     )
 
 
@@ -112,6 +116,15 @@ def author(name: str) -> str:
 def suggestions() -> str:
     found = suggest(services().searcher, requested_search().q)
     return render_template("parts/suggestions.html", suggestions=found)
+
+
+def _missing(search: Search, results: Results) -> Target | None:
+    """What the query names, if it can be fetched and the library lacks it."""
+    if search.filters or search.scope or search.page > 1 or not (named := target(search.q)):
+        return None
+    key = identifiers.key(search.q)
+    own = (not key or key in identifiers.keys_of(hit.paper.record) for hit in results.hits)
+    return None if any(own) else named
 
 
 def _triage(hits: Iterable[Hit]) -> Triage | None:

@@ -1,0 +1,82 @@
+"""Fetching by name or link, the followed sources, and what they have brought."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from indexer import following
+from indexer.fetching import request_fetch
+from indexer.sources import targets
+from papersearch.store.jobs import Job
+from papersearch.team import arrivals, imports
+from webapp.access import current_member
+from webapp.forms import removing, reporting
+from webapp.i18n import _
+from webapp.presenting import search_url
+from webapp.services import acting, services
+from webapp.views.importing import _form_page as form_page
+
+blueprint = Blueprint("fetching", __name__)
+blueprint.add_app_template_filter(targets.target, "as_target")
+
+
+@blueprint.app_template_filter()
+def conference(job: Job) -> str | None:
+    """The conference whose own list would complete an upload."""
+    if job.options.venue:
+        return targets.conference(job.options.venue, job.options.year)
+    examples = job.preview.examples if job.preview else ()
+    thin = (one for one in examples if not (one.title and one.abstract) or one.authors_truncated)
+    return next((targets.conference(one.venue or "", one.year) for one in thin), None)
+
+
+@blueprint.post("/import/fetch")
+def fetch() -> ResponseReturnValue:
+    with reporting():
+        return _to_job(request_fetch(*acting(), request.form.get("what", "")))
+    return form_page(request.form.to_dict()), 400
+
+
+@blueprint.post("/import/jobs/<job_id>/again")
+def again(job_id: str) -> ResponseReturnValue:
+    """The links stay on the server, since one may hold its owner's key."""
+    job, _ = imports.job(*acting(), job_id)
+    return _to_job(request_fetch(*acting(), "\n".join(job.options.fetch)))
+
+
+@blueprint.get("/import/sources")
+def sources() -> str:
+    return render_template("import/sources.html", sources=following.listed(*acting()))
+
+
+@blueprint.post("/import/sources")
+def follow() -> ResponseReturnValue:
+    typed = request.form.get("what", "")
+    with reporting():
+        following.add(*acting(), typed)
+        return redirect(url_for(".sources"), 303)
+    listed = following.listed(*acting())
+    return render_template("import/sources.html", sources=listed, typed=typed), 400
+
+
+@blueprint.post("/import/sources/check")
+def check() -> ResponseReturnValue:
+    following.check_now(*acting(), request.form.get("name", ""))
+    return redirect(url_for(".sources"), 303)
+
+
+@blueprint.post("/import/sources/remove")
+def unfollow() -> ResponseReturnValue:
+    with removing(_("No longer followed. Its papers stay.")):
+        following.remove(*acting(), request.form.get("name", ""))
+    return redirect(url_for(".sources"), 303)
+
+
+@blueprint.post("/arrivals/seen")
+def seen() -> ResponseReturnValue:
+    until, since = (request.form.get(name, type=int) for name in ("until", "since"))
+    arrivals.mark_seen(services().searcher, current_member(), until or 0)
+    return redirect(search_url(None if since is None else arrivals.after(since)), 303)
+
+
+def _to_job(job_id: str) -> ResponseReturnValue:
+    return redirect(url_for("importing.job", job_id=job_id), 303)
