@@ -1,14 +1,13 @@
 """The markup parser. It never fails, and what it does not understand stays as text."""
 
-import html
-import html.entities
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from papersearch.markup import tex
+from papersearch.markup import repairs, tex
 from papersearch.markup.tex import Style
+from papersearch.markup.tokens import TAG_STYLES, TOKEN, TOKEN_SIGN, Group
 
 __all__ = ["Span", "Style", "parse", "plain"]
 
@@ -23,50 +22,9 @@ class Span(NamedTuple):
 
 
 _MAX_DEPTH = 40
-_TAG_STYLES = (
-    dict.fromkeys(("b", "strong"), Style.BOLD)
-    | dict.fromkeys(("i", "em", "italic", "cite"), Style.ITALIC)
-    | dict.fromkeys(("code", "tt", "pre"), Style.CODE)
-    | dict.fromkeys(("sub", "inf"), Style.SUB)
-    | dict.fromkeys(("u", "ins"), Style.UNDERLINE)
-    | dict.fromkeys(("a", "span", "font", "small", "sc", "scp", "fixed-case", "url"), Style.PLAIN)
-    | {"sup": Style.SUP, "bold": Style.BOLD}
-)
-_BREAKS = "p|br|hr|div|li|ul|ol|blockquote|h[1-6]|details|summary|jats:(?:p|sec|title)"
-_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
-_URL = r"https?://(?:[^\s<>{}\\\"$`*\u3000-\u9fff\uff00-\uffef“”]|\\[_%&#~])+"
-_TOKEN = re.compile(
-    rf"""(?:
-      (?P<url>{_URL})
-    | <tex-math{_ATTRIBUTES}>(?P<tagged_math>.{{0,2000}}?)</tex-math>
-    | (?P<gap>(?i:</?(?:{_BREAKS}){_ATTRIBUTES}>))
-    | <(?:jats:)?(?P<tag>(?i:{"|".join(_TAG_STYLES)}))(?P<attributes>{_ATTRIBUTES})>
-    | \$\$(?P<display>[^$]{{1,2000}})\$\$
-    | \$(?P<dollars>(?:[^$\\]|\\.){{1,2000}})\$
-    | \\\((?P<parens>.{{1,2000}}?)\\\) | \\\[(?P<brackets>.{{1,2000}}?)\\\]
-    | \\begin\{{(?:equation|align|displaymath)\*?\}}(?P<block>.{{1,2000}}?)
-        \\end\{{(?:equation|align|displaymath)\*?\}}
-    | \\(?P<accent>[`'^~=."]|[uvHrdck](?![A-Za-z]))\s?
-        (?P<letter>\{{(?:\\[ij]|[A-Za-z])\}}|\\[ij]\b\s?|[A-Za-z])
-    | \\(?P<macro>[A-Za-z]+|.)
-    | \*\*(?P<bold>[^\s*](?:[^*]|\*(?!\*)){{0,600}}?\*?)\*\*(?!\*)
-    | \*\*\*(?P<both>[^\s*][^*]{{0,600}})\*\*\*
-    | (?<![\w*\\])(?P<mark>\*|__?)
-        (?P<italic>[^\s*_,.)=-](?:[^*_]{{0,300}}[^\s*_])?)(?P=mark)(?![\w*])
-    | \[(?P<label>[^\[\]]{{1,300}})\]\((?P<target>https?://[^\s()]+)\)
-    | (?P<quote>``|'') | `(?P<code>[^`'’]{{1,200}})`(?!`) | (?<!\w)(?P<single>`)(?=\w)
-    | (?P<dash>-{{2,3}})
-    | (?P<entity>&(?:amp;)*\#?\w{{1,10}};)
-    | (?P<sign>[{{~_^])
-    )""",
-    re.VERBOSE | re.DOTALL,
-)
+_LONGEST_SET = 1000
 _SIGNS_OF_MARKUP = (*"<$\\*_`{~&", "--", "''", "://")
-# A hyphen, an apostrophe or a colon is a sign only as the start of `--`, `''` or `://`.
-_TOKEN_SIGN = re.compile(r"[<$\\*_`'\[{~&^:-](?:(?<![-':])|(?=[-'/]))")
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _GLUED = re.compile(r"(emph|textbf|textit|textsc|texttt|mathbb|mathcal|mathrm|mathbf)(.+)")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 
 
 def parse(source: str) -> tuple[Span, ...]:
@@ -85,7 +43,7 @@ def plain(source: str) -> str:
 
 def _normalised(source: str) -> str:
     if "  " in source or not source.isprintable():
-        source = " ".join(_INVISIBLE.sub("", source).split())
+        source = " ".join(repairs.INVISIBLE.sub("", source).split())
     return (source if source.isascii() else unicodedata.normalize("NFC", source)).strip()
 
 
@@ -96,32 +54,22 @@ def _has_markup(source: str) -> bool:
 
 @lru_cache(maxsize=2048)
 def _parse_markup(source: str) -> tuple[Span, ...]:
-    return _tidy(_Walk(_unrendered(source), Style.PLAIN, 0, math=False).run())
-
-
-def _unrendered(source: str) -> str:
-    """Undo what a site's Markdown renderer did to TeX escapes and to underscores in links."""
-    if "\\&" in source:
-        source = re.sub(
-            r"\\(&(?:amp|quot|#x27|#39);)", lambda m: f"\\{html.unescape(m[1])}", source
-        )
-    if "<em>" in source:
-        source = re.sub(r"://\S*<em>\S*</em>", lambda m: re.sub("</?em>", "_", m[0]), source)
-    return source
+    source = tex.in_text_mode(repairs.unrendered(source))
+    return _tidy(_Walk(source, Style.PLAIN, 0, math=False).run())
 
 
 def _tidy(spans: list[Span]) -> tuple[Span, ...]:
     """Join like neighbours, and leave single spaces between words only."""
-    result: list[Span] = []
+    runs: list[tuple[Span, list[str]]] = []
     for span in spans:
         text = span.text
-        if span.formula is None and (not result or result[-1].text.endswith(" ")):
+        if span.formula is None and (not runs or runs[-1][1][-1].endswith(" ")):
             text = text.lstrip(" ")
-        if not text:
-            continue
-        if result and span.formula is None and result[-1][1:] == span[1:]:
-            text = result.pop().text + text
-        result.append(span if text is span.text else Span(text, *span[1:]))
+        if text and runs and span.formula is None and runs[-1][0][1:] == span[1:]:
+            runs[-1][1].append(text)
+        elif text:
+            runs.append((span, [text]))
+    result = [Span("".join(texts), *span[1:]) for span, texts in runs]
     if result and (last := result.pop()).text.strip():
         result.append(last._replace(text=last.text.rstrip()))
     return tuple(result)
@@ -134,7 +82,6 @@ class _Walk:
         self.source, self.style, self.depth, self.math = source, style, depth, math
         self.at = 0
         self.spans: list[Span] = []
-        self._closers: dict[int, int] | None = None
 
     def run(self) -> list[Span]:
         while self.depth < _MAX_DEPTH and (token := self.next_token()):
@@ -148,11 +95,11 @@ class _Walk:
 
     def next_token(self) -> re.Match[str] | None:
         """Trying the whole pattern only at signs is much faster than searching with it."""
-        for sign in _TOKEN_SIGN.finditer(self.source, self.at):
+        for sign in TOKEN_SIGN.finditer(self.source, self.at):
             start = sign.start()
             if sign[0] == ":":
                 start = self.source.rfind("http", max(self.at, start - 5), start)
-            if start >= 0 and (token := _TOKEN.match(self.source, start)):
+            if start >= 0 and (token := TOKEN.match(self.source, start)):
                 return token
         return None
 
@@ -173,16 +120,15 @@ class _Walk:
             case "macro":
                 self.macro(value)
             case "letter":
-                letter = value.strip("{}\\ ") + tex.ACCENTS[token["accent"]]
-                self.text(unicodedata.normalize("NFC", letter))
+                self.text(tex.accented(token))
             case "sign":
                 return self.sign(value, before, after)
             case "entity":
-                self.text(_unescape(value))
+                self.text(repairs.unescaped(value))
             case _ if self.math:
                 return False
             case "url":
-                url = _without_closing_punctuation(value)
+                url = repairs.without_closing_punctuation(value)
                 self.at = token.start() + len(url)
                 self.link(url)
             case "gap":
@@ -218,11 +164,12 @@ class _Walk:
             self.text(" " if self.math or (is_tie and before.isascii()) else "~")
         elif sign == "{":
             start = self.at - 1
-            end = self.closer(start)
+            end = self.braces.closer(start)
             if end is None:
                 return False
-            inside = self.source[self.at : end]
-            if not self.math and "\\" not in inside and re.search(r"[\s,]", inside):
+            inside = self.braces.inside(start, end)
+            may_be_set = not self.math and len(inside) < _LONGEST_SET and "\\" not in inside
+            if may_be_set and re.search(r"[\s,]", inside):
                 return False  # A set in prose, as in "{train, test}".
             self.at = end + 1
             self.nested(inside)
@@ -232,23 +179,17 @@ class _Walk:
             return False
         return True
 
-    def closer(self, opener: int) -> int | None:
-        if self._closers is None:
-            self._closers, open_braces = {}, []
-            for brace in _BRACE.finditer(self.source):
-                if brace[0] == "{":
-                    open_braces.append(brace.start())
-                elif brace[0] == "}" and open_braces:
-                    self._closers[open_braces.pop()] = brace.start()
-        return self._closers.get(opener)
+    @cached_property
+    def braces(self) -> Group:
+        return self.source if isinstance(self.source, Group) else Group.whole(self.source)
 
     def argument(self) -> str | None:
         start = self.at + self.source.startswith(" {", self.at)
-        end = self.closer(start)
+        end = self.braces.closer(start)
         if end is None:
             return None
         self.at = end + 1
-        return self.source[start + 1 : end]
+        return self.braces.inside(start, end)
 
     def macro(self, name: str) -> None:
         if name in tex.WRAPPERS:
@@ -317,12 +258,12 @@ class _Walk:
         if href := re.search(r"""href=["']?(https?://[^\s"']+)""", attributes):
             self.labelled_link(inside, href[1])
         else:
-            self.nested(inside, _TAG_STYLES[tag])
+            self.nested(inside, TAG_STYLES[tag])
         return True
 
     def formula(self, source: str) -> None:
         # A site that renders Markdown turns the underscores of a formula into <em> tags.
-        source = _unescape(re.sub(r"</?p>", " ", re.sub(r"</?em>", "_", source))).strip()
+        source = repairs.unescaped(re.sub(r"</?p>", " ", re.sub(r"</?em>", "_", source))).strip()
         if tex.is_only_text(source):
             self.nested(source)
             return
@@ -343,24 +284,3 @@ class _Walk:
             self.text(")")
         else:
             self.link(url)
-
-
-def _unescape(text: str) -> str:
-    """Entities become characters, even when escaped twice. "R&D;" is not an entity."""
-
-    def character(entity: re.Match[str]) -> str:
-        name = entity[1]
-        if name.startswith("#") or f"{name};" in html.entities.html5:
-            return re.sub(r"\s", " ", _INVISIBLE.sub("", html.unescape(f"&{name};")))
-        return f"&{name};"
-
-    return re.sub(r"&(?:amp;)*(#?\w{1,10});", character, text)
-
-
-def _without_closing_punctuation(url: str) -> str:
-    url = url.rstrip(".,;:!?'’")
-    while url.endswith((")", "]")) and url.count(url[-1]) > url.count(
-        "(" if url[-1] == ")" else "["
-    ):
-        url = url[:-1].rstrip(".,;:!?'’")
-    return url

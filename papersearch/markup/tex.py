@@ -59,6 +59,10 @@ ACCENTS = {
     ".": "\u0307", '"': "\u0308", "r": "\u030a", "H": "\u030b", "v": "\u030c", "d": "\u0323",
     "c": "\u0327", "k": "\u0328",
 }  # fmt: skip
+#: A pattern, for verbose mode, of an accent and its letter. `accented` reads its match.
+ACCENTED = rf"""\\(?P<accent>[{re.escape("".join(a for a in ACCENTS if not a.isalpha()))}]
+        |[{"".join(filter(str.isalpha, ACCENTS))}](?![A-Za-z]))\s?
+    (?P<letter>\{{\s?(?:\\[ij]|[^\W\d_])\s?\}}|\\[ij](?![A-Za-z])(?:\{{\}}|\s)?|[^\W\d_])"""
 # Macros that are letters of a word, so the space after them only ends the macro's name.
 LETTERS = {
     "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "i": "ı", "j": "ȷ", "ss": "ß", "aa": "å", "AA": "Å",
@@ -76,11 +80,21 @@ _TEXT_SYMBOLS = {
     "\\": " ", ",": " ", ";": " ", ":": " ", "!": "", "-": "", "/": "", "@": "",
 }  # fmt: skip
 
+_EITHER_MODE = re.compile(r"\\ifmmode\b.{0,80}?\\else\b ?(.{0,80}?)\\fi\b(?:\{\}| )?")
 _TEX_SIGN = re.compile(r"\\[a-zA-Z]|[\^_={]")
 _PROSE_WORD = re.compile(r"(?<![^\s(])[A-Za-z]{2,}(?![^\s,.;:)])|[\u4e00-\u9fff，。]")
 _GROUP = re.compile(r"\{[^{}]*\}")
 _TEXT_MACRO = re.compile(r"\\(?:text[a-z]*|emph|underline|bf|it)\b")
 _NUMBER = re.compile(r"[\d.,\s]+(?:\\?%)?")
+
+
+def accented(token: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", token["letter"].strip("{}\\ ") + ACCENTS[token["accent"]])
+
+
+def in_text_mode(source: str) -> str:
+    """Some publishers write each accent twice, for a formula and for text. Keep the second."""
+    return _EITHER_MODE.sub(r"\1", source) if "\\ifmmode" in source else source
 
 
 @cache

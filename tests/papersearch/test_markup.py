@@ -1,6 +1,7 @@
 import html
 import re
 import time
+import tracemalloc
 
 import pytest
 from hypothesis import given, seed, settings
@@ -109,3 +110,31 @@ def test_no_word_is_lost_from_any_real_abstract():
 @given(st.text(st.sampled_from("aZ9 _-'.é，–图α²\u0301😀\ud800") | st.characters()))
 def test_the_quick_split_into_words_agrees_with_the_plain_one(text):
     assert folded_words(text) == WORD.findall(fold(text))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "https://example.org/a" + ")" * 190_000,
+        "https://example.org/a" + ")." * 95_000,
+        "://" * 63_000 + "<em>",
+        "://" + "<em>" * 47_000,
+        "{" * 95_000 + "x" + "}" * 95_000,
+        "{" * 95_000 + "a, b" + "}" * 95_000,
+        "\\emph{" * 27_000 + "}" * 27_000,
+        "a~" * 95_000,
+        "\\(" * 95_000,
+    ],
+    ids=lambda source: source[:24],
+)
+def test_a_huge_text_costs_little_time_and_memory(source):
+    started = time.process_time()
+    spans = parse(source)
+    assert time.process_time() - started < 3
+    assert spans or source.startswith("\\emph")
+    tracemalloc.start()
+    try:
+        parse(source[: len(source) // 10] + source[-len(source) // 10 :])
+        assert tracemalloc.get_traced_memory()[1] < 12_000_000
+    finally:
+        tracemalloc.stop()
