@@ -5,6 +5,9 @@ from typing import Any, Self
 
 from papersearch.folding import HAS_CJK
 
+#: Opens the note in which an export gives an untitled paper's heading.
+NO_TITLE = "No title. From the abstract: "
+
 
 @dataclass(frozen=True, slots=True)
 class Name:
@@ -34,6 +37,8 @@ class Citation:
     edition: str | None = None
     chapter: str | None = None
     address: str | None = None
+    #: Where a conference met, if `address` is the publisher's.
+    location: str | None = None
     #: A thesis's school, or a report's institution.
     institution: str | None = None
     organization: str | None = None
@@ -50,6 +55,9 @@ class Citation:
     eid: str | None = None
     numpages: str | None = None
     urldate: str | None = None
+    #: An id in an archive other than arXiv, and that archive's name.
+    eprint: str | None = None
+    eprinttype: str | None = None
     #: The source's BibTeX type or RIS code, where the record's type would give another.
     entry_type: str | None = None
 

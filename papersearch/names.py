@@ -28,6 +28,18 @@ _CUT = re.compile(
 _SEPARATOR = re.compile(r"(?:[,;，、；·•|\t]|\s(?:and|&)\s)(?![^()（）]{0,60}[)）])")
 _FOOTNOTE_MARKS = re.compile(r"^[*†‡§∗\s]+|(?:[*†‡§∗¹²³⁴⁵⁶⁷⁸⁹⁰✉\s]|(?<=[a-z]{2})\d\b)+$")
 _INITIALS = re.compile(r"(?:[A-Z]\.[\s-]*)+")
+_NOT_A_PERSON = re.compile(
+    r"[()]|(?:^| )(?:and|of|for|&) |\b(?:Academy|Agency|Association|Cent(?:er|re)|Collaboration"
+    r"|Commission|Committee|Consortium|Contributors|Corporation|Council|Foundation|Group|Inc"
+    r"|Initiative|Institute|Investigators|LLC|Laboratory|Labs?|Ltd|Network|Organi[sz]ation|Project"
+    r"|Research|Society|Team|University)\b"
+)
+_CONTACT = re.compile(
+    r"(?<![^\s(<\[])(?:e-?mail: ?|orcid: ?|mailto:)?"
+    r"(?:[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|(?:https?://orcid\.org/)?(?:\d{4}-){3}\d{3}[\dX])",
+    re.IGNORECASE,
+)
+_CUT_ENTITY = re.compile(r"&(?:amp;){0,3}(?:quot|apos|#\d+|#x[\da-f]+)$")
 _PLAIN_NAME = re.compile(r"[A-Z][a-z]+(?:[ -][A-Z][a-z]+)+")
 
 
@@ -65,7 +77,7 @@ def split_authors(line: str) -> tuple[tuple[str, ...], bool]:
 
 def clean_authors(names: Iterable[str]) -> tuple[tuple[str, ...], bool]:
     """Display names for a list that is already split, and whether it was cut short."""
-    listed = list(names)
+    listed = _rejoined(names)
     truncated = False
     if listed:
         listed[-1], truncated = _without_cut_mark(listed[-1])
@@ -98,7 +110,7 @@ def parts_of(name: str) -> Name:
         return name.parts
     bare, _, suffix = name.partition(", ")
     words = bare.split()
-    if len(words) < 2 or not re.search("[A-Za-z]", bare) or re.search(r"[()]|(?:^| )and ", bare):
+    if len(words) < 2 or not re.search("[A-Za-z]", bare) or _NOT_A_PERSON.search(name):
         return Name(name)
     at = len(words) - 1
     while at > 1 and words[at - 1] in PARTICLES:
@@ -153,9 +165,28 @@ def _cleaned(name: str) -> str:
 
 
 def _bare(name: str) -> str:
-    name = _DEGREE.sub("", _FOOTNOTE_MARKS.sub("", plain(_repaired(name))))
+    name = _DEGREE.sub("", _FOOTNOTE_MARKS.sub("", _without_contact(plain(_repaired(name)))))
     name = unicodedata.normalize("NFKC", re.sub("ı(?=[\u0300-\u036f])", "i", name))
     return re.sub(r"(?<=\w)[–‐‑](?=\w)", "-", name).strip(" ,;")
+
+
+def _rejoined(names: Iterable[str]) -> list[str]:
+    """Some sources divide their lists at every semicolon, even at one that ends an entity."""
+    listed: list[str] = []
+    is_open = False
+    for name in names:
+        if is_open and " " not in name.strip() and len(listed[-1]) < 200:
+            start = listed.pop()
+            name = f"{start} {name}" if start.endswith("quot;") else start + name
+        is_open = bool("&" in name and _CUT_ENTITY.search(name))
+        listed.append(f"{name};" if is_open else name)
+    return listed
+
+
+def _without_contact(name: str) -> str:
+    """`name` without an email address or an ORCID, unless that is all there is."""
+    rest, found = _CONTACT.subn("", name)
+    return " ".join(re.sub(r"[(<\[] ?[)>\]]", "", rest).split()) or name if found else name
 
 
 def _without_cut_mark(text: str) -> tuple[str, bool]:

@@ -16,7 +16,7 @@ _TYPES = (
         electronic book, reference-book, 图书, 专著"""),
     ("incollection", "CHAP", """chapter, book chapter, book section, book part, echap, encyc,
         inreference, reference-entry, entry-encyclopedia, parts in books or collections"""),
-    ("inbook", "CHAP", "bookinbook"),
+    ("inbook", "CHAP", "bookinbook, suppbook"),
     ("collection", "EDBOOK", "mvcollection"),
     ("proceedings", "CONF", "mvproceedings, editorship"),
     ("thesis", "THES", "dissertation, dissertation/thesis, 学位论文"),
@@ -36,6 +36,7 @@ _TYPES = (
 )  # fmt: skip
 
 RIS_CODES = {name: code for name, code, _ in _TYPES}
+BIBTEX_TYPES = {name: name for name in RIS_CODES} | {"preprint": "misc", "thesis": "phdthesis"}
 
 
 def _bare(name: str) -> str:

@@ -59,12 +59,15 @@ def _filled(record: Record, copy: Record) -> Record:
 def _standing(profile: Profile) -> tuple[bool, bool, bool, int, int]:
     """A record with a title first, then the published version, the latest, the fullest."""
     record = profile.record
+    fullness = sum(map(bool, record.to_json().values())) - 2 * record.authors_truncated
+    # Of arXiv's own records the latest wins, since a new version may say less than the old.
+    is_from_arxiv = (record.source_id or "").startswith("arxiv:")
     return (
         record.title is not None,
         record.venue is not None,
         not is_provisional(record) and "extended abstract" not in (record.title or "").lower(),
         record.year or 0,
-        sum(bool(value) for value in record.to_json().values()) - 2 * record.authors_truncated,
+        len(Record.__slots__) if is_from_arxiv else fullness,
     )
 
 

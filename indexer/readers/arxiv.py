@@ -29,6 +29,9 @@ def preprint(address: str, abstract: str, category: str, submitted: str) -> dict
         "venue": "arXiv",
         "year": submitted or _year_in(arxiv_id),
         "url": arxiv_id and f"https://arxiv.org/abs/{arxiv_id}",
+        "type": "preprint",
+        "date": submitted,
+        "pdf_url": arxiv_id and f"https://arxiv.org/pdf/{arxiv_id}",
         "arxiv_id": arxiv_id,
         "source_id": arxiv_id and f"arxiv:{arxiv_id}",
     }

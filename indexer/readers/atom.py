@@ -8,12 +8,11 @@ from indexer.readers.arxiv import preprint
 from indexer.readers.entries import Entry, Problem, Reader
 from indexer.readers.source import Source
 from indexer.readers.values import entry_from
-from papersearch.errors import InputError
+from indexer.readers.xml_file import elements
+from papersearch.messages import Message
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
-
-MAX_DEPTH = 100
 
 
 def recognises(source: Source) -> bool:
@@ -23,32 +22,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Entry | Problem]:
-    for number, element in enumerate(_entries(source), 1):
+    for number, (element, _) in enumerate(elements(source, "entry"), 1):
         yield _entry(number, element)
-
-
-def _entries(source: Source) -> Iterator["Element"]:
-    from defusedxml import DefusedXmlException, ElementTree
-
-    depth = 0
-    try:
-        with source.stream() as text:
-            # XML allows nothing before its declaration, but editors leave blank lines there.
-            text.read(source.head.index("<"))
-            for event, element in ElementTree.iterparse(text, ("start", "end")):
-                depth += 1 if event == "start" else -1
-                if depth > MAX_DEPTH:
-                    raise InputError(f"{source.name}: the XML is nested too deeply.")
-                if event == "end" and element.tag.rpartition("}")[2] == "entry":
-                    yield element
-                    element.clear()
-    except DefusedXmlException as error:
-        raise InputError(
-            f"{source.name}: the XML declares entities, which are refused because they can "
-            "expand without end. arXiv's own feeds have none."
-        ) from error
-    except ElementTree.ParseError as error:
-        raise InputError(f"{source.name}: the XML is damaged or cut short ({error}).") from error
 
 
 def _entry(number: int, element: "Element") -> Entry | Problem:
@@ -57,9 +32,11 @@ def _entry(number: int, element: "Element") -> Entry | Problem:
         return "" if child is None else "".join(child.itertext()).strip()
 
     if "/api/errors" in text("id"):
-        return Problem(number, f"arXiv answered with an error ({text('summary')[:200]})")
+        cause = Message("arXiv answered with an error ({detail})", detail=text("summary")[:200])
+        return Problem(number, cause)
     categories = [*element.findall("{*}primary_category"), *element.findall("{*}category")]
-    category = categories[0].get("term", "") if categories else ""
+    terms = [category.get("term", "") for category in categories]
+    category = terms[0] if terms else ""
     # The daily feeds put the id and the kind of announcement before the abstract.
     abstract = re.sub(r"\AarXiv:\S+ Announce Type: \S+\s+Abstract: ", "", text("summary"))
     fields = preprint(
@@ -72,6 +49,9 @@ def _entry(number: int, element: "Element") -> Entry | Problem:
             "title": [text("title")],
             "authors": [names, text("creator")],
             "doi": [text("doi"), text("DOI")],
+            # Older entries also list classes of the ACM and the AMS, such as "I.2.7; 68T50".
+            "categories": [[term for term in terms if term[:1].islower()]],
+            "comment": [text("comment")],
             **{field: [value] for field, value in fields.items()},
         },
     )

@@ -11,6 +11,7 @@ from papersearch.citation import DETAILS, Citation
 from papersearch.code_links import code_link
 from papersearch.folding import HAN, HAS_HAN
 from papersearch.markup import plain
+from papersearch.messages import Message
 from papersearch.names import DividedName, clean_authors, parts_of, split_authors
 from papersearch.paper import Record
 from papersearch.publication_types import type_named
@@ -101,20 +102,24 @@ def make_entry(
     """
     title, abstract = _text(title and " ".join(title.split())), _text(abstract)
     if len(title or "") + len(abstract or "") > MAX_TEXT:
-        return Problem(line, f"the title and abstract are over {MAX_TEXT:,} characters")
+        return Problem(
+            line, Message("the title and abstract are over {n:,} characters", n=MAX_TEXT)
+        )
     if abstract and len(abstract) < 40 and _NO_ABSTRACT.fullmatch(abstract):
         abstract = None
     has_title = bool(title and plain(title))
     if not has_title and not (abstract and plain(abstract)):
-        return Problem(line, "the record has neither a title nor an abstract")
+        return Problem(line, Message("the record has neither a title nor an abstract"))
     if not isinstance(authors, str):  # A source that split "A, B, and C" at its commas.
         authors = [_AND.sub("", name) if name[:4] == "and " else name for name in authors]
     names, cut = split_authors(authors) if isinstance(authors, str) else clean_authors(authors)
     if len(names) > MAX_AUTHORS:
-        return Problem(line, f"the record has over {MAX_AUTHORS:,} authors")
+        return Problem(line, Message("the record has over {n:,} authors", n=MAX_AUTHORS))
     area, subarea, venue, decision = map(_label, (*_area(area, subarea), venue, decision))
     if any(len(label or "") > MAX_LABEL for label in (area, subarea, venue, *names)):
-        return Problem(line, f"an author, area or venue is over {MAX_LABEL} characters long")
+        return Problem(
+            line, Message("an author, area or venue is over {n} characters long", n=MAX_LABEL)
+        )
     url = _text(url)
     doi = read_doi(doi) or read_doi(url if url and is_doi_link(url) else None)
     words = _split_keywords(keywords) if isinstance(keywords, str) else keywords
@@ -155,7 +160,9 @@ def make_entry(
     whole = "".join((*filter(None, texts), *names, *record.keywords, record.openreview_id or ""))
     whole += "".join(_publication_texts(record))
     if not whole.isascii() and UNDECODED.search(whole):
-        return Problem(line, "some bytes do not fit the file's encoding; save it again as UTF-8")
+        return Problem(
+            line, Message("some bytes do not fit the file's encoding; save it again as UTF-8")
+        )
     return Entry(line, record)
 
 

@@ -1,6 +1,7 @@
 """Cleans the facts of publication: dates, pages, DOIs and links."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from urllib.parse import unquote
 
@@ -43,6 +44,13 @@ def read_date(value: str | None) -> str | None:
     return str(year)
 
 
+def fullest_date(texts: Iterable[str], year: int | None) -> str | None:
+    """The most exact date that says more than a year. "Mar 15" or "3" is taken to be in `year`."""
+    whole = (text if read_year(text) else f"{year}-{text}" for text in texts)
+    dates = filter(None, map(read_date, whole))
+    return max((found for found in dates if "-" in found), key=len, default=None)
+
+
 def read_pages(value: str | None) -> str | None:
     """A range has one hyphen, as in "45-67"."""
     pages = re.sub(r"^(?:pp?\.|pages?)\s*", "", value or "").strip(" -–")
@@ -54,11 +62,10 @@ def read_doi(value: str | None) -> str | None:
     if not value:
         return None
     text = value.replace("\\_", "_")
-    is_link = "://" in text or _RESOLVER.search(text)
-    if is_link:
+    if "://" in text or _RESOLVER.search(text):
         text = re.sub(r"[?&]\w+=.*|#\w.*", "", text[_doi_start(text) :])
     # A link inside a proxy's link is encoded twice.
-    found = _DOI.search(unquote(unquote(text)) if is_link or "%2f" in text.lower() else text)
+    found = _DOI.search(unquote(unquote(text)))
     return found[0].rstrip(".,;") if found else None
 
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from papersearch.citation import Name
 from papersearch.folding import HAN, HAS_CJK
 from papersearch.markup import plain
-from papersearch.names import PARTICLES, DividedName, clean_authors, split_authors
+from papersearch.names import PARTICLES, DividedName, clean_authors, parts_of, split_authors
 
 _NOBODY = re.compile(r"\[?no authors?(?: name)?(?: available| listed)?\]?|\[anonymous\]|佚名", re.I)
 _ID_OR_AFFILIATION = re.compile(r"\s?(?:\(\d{6,}\)|\[[\d,\s]+\])")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Ph\.?D|M\.?D)\.?")
 _INITIALS_LAST = re.compile(
-    r"(?P<family>[^,.]*[^\W\d][^\W\d,.]) (?P<initials>(?:-?[^\W\d_a-z]\.[ ]?){1,5}|[A-Z]{1,3})"
-    r"(?P<suffix>,? (?:Jr|Sr)\.?)?"
+    r"(?P<family>[^,.]*[^\W\d][^\W\d,.]) (?P<initials>(?:-?[^\W\d_a-z]\.[ ]?){1,5}"
+    r"|[A-ZÀ-Þ]{1,3}|[A-Z]-[A-Z])(?P<suffix>,? (?:Jr|Sr|2nd|3rd|4th))?(?P<stop>\.)?"
 )
 _BETWEEN_HAN = re.compile(rf"(?<=[{HAN}])\s*/\s*(?=[{HAN}])")
 _BEFORE_CUT_MARK = re.compile(r"[;；] ?(?=(?:等人?|et al\.?)$)")
@@ -50,7 +50,9 @@ def given_first(names: Iterable[str]) -> list[str]:
     matches = [_INITIALS_LAST.fullmatch(name) if len(name) < 80 else None for name in listed]
     initials = [match["initials"] for match in matches if match]
     people = sum(" " in name and name != CUT and name.count(" ") < 3 for name in listed)
-    if len(initials) * 2 <= people or all(re.fullmatch(r"(?=.*[AEIOU])\w\w+", i) for i in initials):
+    could_be_words = all(re.fullmatch(r"(?=.*[AEIOU])\w\w+", i) for i in initials)
+    ends_as_cited = any(match and match["stop"] for match in matches)  # As PubMed ends a list.
+    if len(initials) * 2 <= people or (could_be_words and not ends_as_cited):
         return listed
     return [_turned(match) if match else name for name, match in zip(listed, matches, strict=True)]
 
@@ -72,6 +74,21 @@ def divided(given: str, family: str, suffix: str = "") -> str:
     name = _without_commas(f"{given} {family}")
     name = f"{name}{',' * bool(_SUFFIX.fullmatch(suffix))} {suffix}".strip()
     return DividedName(name, parts) if parts.family else name
+
+
+def is_name_list(text: str) -> bool:
+    """Whether a field that should hold one name evidently holds several.
+
+    "García Lorca, Ana María" has the shape of two names, so two need more proof than three.
+    """
+    pieces = [piece.strip() for piece in re.split(r",? (?:and|&) |,", text)]
+    pieces = [piece for piece in pieces if piece and not _SUFFIX.fullmatch(piece)]
+    if len(pieces) < 2 or any(" " not in piece for piece in pieces):
+        return False
+    if len(pieces) > 2 or "," not in text:
+        return looks_like_names(text) and all(parts_of(piece).given for piece in pieces)
+    abbreviated = all(map(_INITIALS_LAST.fullmatch, pieces))
+    return abbreviated or bool(re.search(r"(?:^| )[A-Z]\.(?:[A-Z]\.)* \w\w", pieces[0]))
 
 
 def looks_like_names(line: str) -> bool:
@@ -96,7 +113,8 @@ def _without_commas(name: str) -> str:
 def _is_list(part: str) -> bool:
     """Whether what stands between two semicolons is itself several names."""
     pieces = [piece for piece in part.split(",") if not _SUFFIX.fullmatch(piece.strip())]
-    return len(pieces) > 2 or bool(re.search(rf"[，、]|[{HAN}]{{2}},\s*[{HAN}]{{2}}", part))
+    is_chinese_list = re.search(rf"[，、]|[{HAN}]{{2}},\s*[{HAN}]{{2}}", part)
+    return len(pieces) > 2 or bool(is_chinese_list) or ("," in part and is_name_list(part))
 
 
 def _comma_list(field: str) -> list[str]:
@@ -124,5 +142,8 @@ def _is_one_person(family: str, given: str) -> bool:
 def _turned(match: re.Match[str]) -> str:
     initials = match["initials"].strip()
     if "." not in initials:
-        initials = "".join(f"{letter}." for letter in initials)
-    return divided(initials, match["family"], (match["suffix"] or "").strip(", "))
+        initials = re.sub(r"\w", r"\g<0>.", initials)
+    suffix = (match["suffix"] or "").strip(", ")
+    return divided(
+        initials, match["family"], f"{suffix}." if match["stop"] and suffix.isalpha() else suffix
+    )

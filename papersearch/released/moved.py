@@ -4,6 +4,7 @@ A key is a module, or `module:name`. A value is a module, or `module:name` for a
 """
 
 MOVED = {
+    "indexer.readers.bibtex.text:names": "indexer.readers.bibtex.authors",
     "indexer.readers.tables.xlsx": "indexer.readers.tables.workbook",
     "indexer.merging.regrouping:dismiss": "indexer.retired.regrouping",
     "indexer.merging.regrouping:join": "indexer.retired.regrouping",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from indexer.readers.entries import MAX_TEXT, Problem
+from papersearch.messages import Message
 
 # BibTeX has no comments of this kind, but people switch entries and fields off so.
 _SWITCHED_OFF = re.compile(r"^[ \t]*%(?:[% \t]*(?:@|[\w-]+[ \t]*=|\}[ \t]*$)|%).*", re.MULTILINE)
@@ -46,15 +47,17 @@ def blocks(text: str) -> Iterator[Block | Problem]:
                     fields.setdefault(name, _value(name, field.value, strings))
                 yield Block(line, block.entry_type.lower(), block.key, fields)
             elif isinstance(block, model.ParsingFailedBlock):
-                raise ValueError("a brace, quote, comma or key is missing in this entry")
+                raise ValueError(Message("a brace, quote, comma or key is missing in this entry"))
             elif (
                 isinstance(block, model.ImplicitComment)
                 and not broken
                 and _FIELD.search(block.comment)
             ):
-                raise ValueError("these fields are outside any entry; check the braces above")
+                raise ValueError(
+                    Message("these fields are outside any entry; check the braces above")
+                )
         except ValueError as error:
-            yield Problem(line, str(error))
+            yield Problem(line, error.args[0])
         broken = isinstance(block, model.ParsingFailedBlock)
 
 
@@ -62,23 +65,25 @@ def _value(name: str, written: str, strings: dict[str, str]) -> str:
     """Join the parts of a value: text in braces or quotes, numbers, and @string names."""
     if not re.search('[{"#=]', written):
         return strings.get(written.lower(), written)
-    value, at = "", 0
+    value, at, shown = "", 0, repr(name[:40])
     while True:
         if word := _WORD.match(written, at):
             value, at = value + strings.get(word[0].lower(), word[0]), word.end()
         elif end := _closer(written, at):
             value, at = value + written[at + 1 : end - 1], end
         else:
-            raise ValueError(f"the braces or quotes of {name[:40]!r} do not match")
+            raise ValueError(Message("the braces or quotes of {field} do not match", field=shown))
         # Strings that are made of each other can double with every line.
         if len(value) > MAX_TEXT * 5:
-            raise ValueError(f"{name[:40]!r} is over {MAX_TEXT * 5:,} characters long")
+            raise ValueError(
+                Message("{field} is over {n:,} characters long", field=shown, n=MAX_TEXT * 5)
+            )
         join = _JOIN.match(written, at)
         if not join:
             break
         at = join.end()
     if re.sub("%.*", "", written[at:]).strip():
-        raise ValueError(f"a comma is missing after {name[:40]!r}")
+        raise ValueError(Message("a comma is missing after {field}", field=shown))
     return value
 
 

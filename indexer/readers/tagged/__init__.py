@@ -1,16 +1,18 @@
 """Formats with a tag at the start of each field: RIS and its relatives in `dialects`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from indexer.readers.entries import Entry, Problem, Reader
-from indexer.readers.people import corporate, given_first, names_in
+from indexer.readers.people import corporate, given_first, is_name_list, names_in
 from indexer.readers.source import Source
 from indexer.readers.tagged.dialects import DIALECTS, Dialect
+from indexer.readers.tagged.publication import settled
 from indexer.readers.values import Value, entry_from
 from indexer.readers.wrapping import unwrapped
+from papersearch.messages import Message
 
 # Exports put a few short lines of their own around the records. More than that is content.
 _LONGEST_REMARK = 300
@@ -30,8 +32,10 @@ def recognises(dialect: Dialect, source: Source) -> bool:
     """The opening tag near the top, and soon after it the tag of a title, author or abstract."""
     lines = source.head_lines
     tags = [found[1] if (found := dialect.tag.match(line)) else None for line in lines]
-    if dialect.start not in tags[:30]:
-        return False
+    # RefWorks itself opens a file with a long legend of its tags.
+    has_legend = dialect.name == "RefWorks" and "refworks export tagged" in source.head[:99].lower()
+    if has_legend or dialect.start not in tags[:30]:
+        return has_legend
     following = tags[tags.index(dialect.start) :][:60]
     telling = "|".join(dialect.fields[field] for field in ("title", "authors", "abstract"))
     return any(tag in following for tag in telling.split("|"))
@@ -57,11 +61,13 @@ def _records(dialect: Dialect, source: Source) -> Iterator[list[_Field] | Proble
             if record:
                 record[-1].lines.append(line)
             elif len(line) > _LONGEST_REMARK:
-                yield Problem(number, "this text is outside any record")
+                yield Problem(number, Message("this text is outside any record"))
         elif found[1] in (dialect.start, dialect.end):
             if record:
                 yield record
-            record = [_Field(number, found[1], [], blank)] if found[1] == dialect.start else []
+            # The opening tag holds the type, except in PubMed.
+            opening = [line[found.end() :]] if found[1] != "PMID" else []
+            record = [_Field(number, found[1], opening, blank)] if found[1] == dialect.start else []
             title_at = None
         else:
             record.append(_Field(number, found[1], [line[found.end() :]], blank))
@@ -87,10 +93,15 @@ def _entry(dialect: Dialect, record: list[_Field]) -> Entry | Problem:
     for field in record:
         texts = field.lines if field.tag in itemised else [unwrapped(field.lines)]
         items.setdefault(field.tag, []).extend(filter(None, map(str.strip, texts)))
-    offers = {
+    found = {
         name: [value for tag in tags.split("|") for value in _values(name, items.get(tag, []))]
-        for name, tags in dialect.fields.items()
+        for name, tags in (dialect.fields | dialect.publication).items()
     }
+    written = {name: [v for v in values if isinstance(v, str)] for name, values in found.items()}
+    offers: dict[str, Sequence[Value]] = {**settled(written)}
+    offers |= {name: found[name] for name in ("authors", "keywords")}
+    if "institution" not in offers:  # For a thesis, the editor's tag names the supervisor.
+        offers["editors"] = found.get("editors", [])
     return entry_from(record[0].line, offers)
 
 
@@ -98,7 +109,7 @@ def _values(field: str, items: list[str]) -> list[Value]:
     match field:
         case "abstract":
             return [_CNKI_OPENING.sub("", "\n\n".join(dict.fromkeys(items))).replace("(#br)", "\n")]
-        case "authors":
+        case "authors" | "editors":
             return [given_first(name for item in items for name in _names(item))]
         case "keywords" if len(items) > 1:
             return [[word for item in items for word in re.split("[;；]", item)]]
@@ -107,12 +118,12 @@ def _values(field: str, items: list[str]) -> list[Value]:
 
 def _names(item: str) -> list[str]:
     """A tag holds one name, except that Chinese databases put the whole list in one."""
-    if item.endswith(","):  # EndNote's mark of an organisation.
-        return [corporate(item)]
+    if item.endswith(",") or ",," in item:  # EndNote's marks of an organisation.
+        return [corporate(item.replace(",,", ","))]
     is_list = re.search("[;；，、]", item) or (
         not item.isascii() and not re.search("[A-Za-z]", item)
     )
-    return names_in(item) if is_list or item.count(",") > 2 else [item]
+    return names_in(item) if is_list or item.count(",") > 2 or is_name_list(item) else [item]
 
 
 READERS = tuple(

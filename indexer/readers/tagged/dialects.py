@@ -1,7 +1,7 @@
 """The tagged formats, which differ only in how a tag is written and what each tag means."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -16,12 +16,16 @@ class Dialect:
     fields: dict[str, str]
     #: Tags in which each further line is another item, rather than more of the same.
     itemised: str = ""
+    #: As `fields`, for the facts that only a citation needs.
+    publication: dict[str, str] = field(default_factory=dict)
 
 
-_RIS_TAGS = "TY|ER|TI|T[1-3]|AU|A[1-4]|AB|N[12]|PY|Y[12]|DA|DO|UR|KW|J[OFA12]|VL|IS|SP|EP|SN|PB|ID"
+_RIS_TAGS = (
+    "TY|ER|TI|T[1-3]|AU|A[1-4]|AB|N[12]|PY|Y[12]|DA|DO|UR|KW|J[OFA12]|VL|IS|SP|EP|SN|PB|ID|CY|LA"
+)
 _REFWORKS_TAGS = (
-    "RT|SR|ID|A[1-6]|T[1-3]|JF|JO|YR|FD|VO|vo|IS|SP|OP|K1|AB|NO|PB|PP|ED|U[1-9]|SN|AV|AD|AN|LA|CL"
-    "|SF|OT|LK|DO|CN|DB|DS|IP|RD|ST|UL|SL|LL|CR|WT|WV|WP|OL|PMID|PMCID"
+    "RT|SR|ID|A[1-6]|T[1-3]|JF|JO|YR|FD|VO|vo|IS|SP|OP|K1|AB|NO|PB|PP|ED|U[0-9]+|SN|AV|AD|AN|LA|CL"
+    "|SF|OT|LK|DO|CN|DB|DS|IP|RD|ST|UL|SL|LL|CR|WT|WV|WP|OL|PMID|PMCID|FL|CD|MD"
 )
 
 DIALECTS = (
@@ -42,7 +46,31 @@ DIALECTS = (
             "keywords": "KW",
             "source_id": "ID|AN",
         },
-        itemised="AU|A1|KW|UR",
+        itemised="AU|A1|A2|ED|KW|UR",
+        publication={
+            "type": "TY",
+            "entry_type": "TY",
+            "editors": "ED|A2",
+            "volume": "VL|VO",
+            "issue": "IS|CP",
+            "first_page": "SP",
+            "last_page": "EP",
+            "eid": "C7",
+            "date": "DA|Y1|PY",
+            "publisher": "PB",
+            "address": "CY|PP",
+            "series": "T3",
+            "edition": "ET",
+            "chapter": "SE",
+            "genre": "M3",
+            "numbers": "SN",
+            "language": "LA",
+            "shortjournal": "J2|JA",
+            "shorttitle": "ST",
+            "pdf_url": "L1",
+            "comment": "N1",
+            "database": "DB",
+        },
     ),
     Dialect(
         "RefWorks",
@@ -59,6 +87,25 @@ DIALECTS = (
             "doi": "DO",
             "keywords": "K1",
             "source_id": "ID",
+        },
+        publication={
+            "type": "RT",
+            "editors": "A2",
+            "volume": "VO|vo",
+            "issue": "IS",
+            "first_page": "SP",
+            "last_page": "OP",
+            "date": "FD",
+            "publisher": "PB",
+            "address": "PP",
+            "series": "T3",
+            "edition": "ED",
+            "degree": "CL",
+            "numbers": "SN",
+            "language": "LA",
+            "shortjournal": "JO",
+            "shorttitle": "ST",
+            "comment": "NO",
         },
     ),
     Dialect(
@@ -77,7 +124,25 @@ DIALECTS = (
             "keywords": "K",
             "source_id": "M|F",
         },
-        itemised="A|K|U",
+        itemised="A|E|K|U",
+        publication={
+            "type": "0",
+            "editors": "E",
+            "volume": "V",
+            "issue": "N",
+            "pages": "P",
+            "date": "8|D",
+            "publisher": "I",
+            "address": "C",
+            "series": "S",
+            "edition": "7",
+            "genre": "9",
+            "numbers": "@",
+            "language": "G",
+            "shorttitle": "!",
+            "pdf_url": ">",
+            "comment": "Z",
+        },
     ),
     Dialect(
         "NoteExpress",
@@ -93,6 +158,20 @@ DIALECTS = (
             "url": "URL",
             "doi": "DOI",
             "keywords": "Keywords",
+        },
+        publication={
+            "type": "Reference Type",
+            "editors": "Editor|Secondary Author",
+            "volume": "Volume",
+            "issue": "Issue",
+            "pages": "Pages",
+            "date": "Date",
+            "publisher": "Publisher",
+            "address": "Place Published",
+            "edition": "Edition",
+            "genre": "Type of Work",
+            "numbers": "ISBN/ISSN|ISBN|ISSN",
+            "language": "Language",
         },
     ),
     Dialect(
@@ -110,7 +189,23 @@ DIALECTS = (
             "keywords": "DE|ID",
             "source_id": "UT",
         },
-        itemised="AF|AU",
+        itemised="AF|AU|BE",
+        publication={
+            "type": "DT|PT",
+            "editors": "BE",
+            "volume": "VL",
+            "issue": "IS",
+            "first_page": "BP",
+            "last_page": "EP",
+            "eid": "AR",
+            "date": "PD",
+            "publisher": "PU",
+            "address": "PI",
+            "series": "SE",
+            "numbers": "SN|BN",
+            "language": "LA",
+            "shortjournal": "JI",
+        },
     ),
     Dialect(
         "PubMed",
@@ -126,6 +221,18 @@ DIALECTS = (
             "doi": "AID|LID",
             "keywords": "OT|MH",
             "source_id": "PMID",
+        },
+        publication={
+            "type": "PT",
+            "editors": "FED|ED",
+            "volume": "VI",
+            "issue": "IP",
+            "pages": "PG",
+            "date": "DP",
+            "publisher": "PB",
+            "numbers": "IS|ISBN",
+            "language": "LA",
+            "shortjournal": "TA",
         },
     ),
 )
