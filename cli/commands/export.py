@@ -26,7 +26,21 @@ from papersearch.team import scopes
 @click.option("--sort", type=click.Choice(list(SORTS)), multiple=True)
 @click.option("--list", metavar="ID", multiple=True, help="Only the papers on this list.")
 @click.option("--status", multiple=True, help="Only papers with this status, such as keep.")
-def export(query: tuple[str, ...], format_name: str, **options: tuple[str, ...]) -> None:
+@click.option(
+    "--keys",
+    type=click.Choice(["id", "readable"]),
+    default="id",
+    show_default=True,
+    help="What a BibTeX or RIS key is: the paper's id, or one like wei2026truthrl.",
+)
+@click.option("--notes", "with_notes", is_flag=True, help="Put the team's notes in BibTeX or RIS.")
+def export(
+    query: tuple[str, ...],
+    format_name: str,
+    keys: str,
+    with_notes: bool,
+    **options: tuple[str, ...],
+) -> None:
     """Write every match of a search to standard output. With no QUERY, every paper."""
     wanted = checked_search(query, options)
     with workspace() as here:
@@ -34,5 +48,6 @@ def export(query: tuple[str, ...], format_name: str, **options: tuple[str, ...])
         ids = ask(here, lambda searcher: searcher.all_ids(wanted))
         here.terminal.clear()
         form, notes = exports.FORMATS[format_name], exports.team_notes(here.store, ids)
-        sys.stdout.buffer.writelines(exports.stream(here.store, ids, form, notes))
+        how = exports.Options(wanted.filters, keys == "readable", with_notes)
+        sys.stdout.buffer.writelines(exports.stream(here.store, ids, form, notes, how))
         sys.stdout.buffer.flush()

@@ -1,14 +1,19 @@
 """Writes papers out. A format is one module here, and one row in `FORMATS`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
 
 from papersearch.errors import BadParameter
 from papersearch.exports import bibtex, jsonl, markdown, ris, spreadsheet
+from papersearch.exports.appearances import as_filtered
 from papersearch.exports.format import Format, Notes
+from papersearch.exports.keys import readable_keys
+from papersearch.search.facets import Filters
 from papersearch.store import Store, marks, papers
 from papersearch.store.rows import in_chunks
 
-__all__ = ["FORMATS", "Format", "Notes", "format_named", "stream", "team_notes"]
+__all__ = ["FORMATS", "Format", "Notes", "Options", "format_named", "stream", "team_notes"]
 
 BATCH = 500
 FORMATS = {
@@ -20,9 +25,27 @@ FORMATS = {
 }
 
 
+@dataclass(frozen=True)
+class Options:
+    #: The search's filters. A paper that appeared twice is cited where they found it.
+    filters: Filters = field(default_factory=dict)
+    readable_keys: bool = False
+    #: Whether BibTeX and RIS carry the notes. They are often sent on with a manuscript.
+    with_notes: bool = False
+
+    @classmethod
+    def from_parameters(cls, parameters: Mapping[str, str], filters: Filters) -> Self:
+        keys, notes = parameters.get("keys") or "id", parameters.get("notes") or "no"
+        if keys not in ("id", "readable"):
+            raise BadParameter("keys must be id or readable.")
+        if notes not in ("yes", "no"):
+            raise BadParameter("notes must be yes or no.")
+        return cls(filters, keys == "readable", notes == "yes")
+
+
 def format_named(name: str) -> Format:
     if name not in FORMATS:
-        raise BadParameter(f"format must be one of {', '.join(FORMATS)}.")
+        raise BadParameter("format must be one of {formats}.", formats=list(FORMATS))
     return FORMATS[name]
 
 
@@ -39,21 +62,33 @@ def team_notes(store: Store, ids: Sequence[str]) -> Notes:
 
 
 def stream(
-    store: Store, ids: Sequence[str], form: Format, notes: Notes | None = None
+    store: Store,
+    ids: Sequence[str],
+    form: Format,
+    notes: Notes | None = None,
+    options: Options | None = None,
 ) -> Iterator[bytes]:
     """The papers in the order of `ids`, without any that were removed since they were found.
 
     The first batch is read before anything is yielded, so a store that is down yields nothing.
     """
+    options = options or Options()
     opening = form.opening(notes is not None)
     for chunk in in_chunks(ids, BATCH):
         with store.reading() as connection:
             rows = papers.load(connection, chunk)
-        found = filter(None, (rows[id].paper for id in chunk if id in rows))
-        entries = (
-            form.entry(paper, None if notes is None else notes.get(paper.id, ())) for paper in found
-        )
-        yield (opening + "".join(entries)).encode()
+            found = list(filter(None, (rows[id].paper for id in chunk if id in rows)))
+            shown = as_filtered(connection, found, options.filters)
+        keys = readable_keys(store, found) if form.cited and options.readable_keys else {}
+        entries = [opening]
+        for paper in shown:
+            said = None if notes is None else notes.get(paper.id, ())
+            if form.cited:
+                carried = said if options.with_notes else None
+                entries.append(form.cited(paper, carried, keys.get(paper.id, [paper.id])))
+            else:
+                entries.append(form.entry(paper, said))
+        yield "".join(entries).encode()
         opening = ""
     if not ids:
         yield opening.encode()

@@ -1,128 +1,111 @@
-"""BibTeX. The key is the paper's id, the one thing that no later import can change."""
+"""BibTeX. The key is the paper's id, unless a readable one is asked for."""
 
 import re
-from itertools import accumulate
-from urllib.parse import quote
+from collections.abc import Sequence
 
-from papersearch.exports.citing import family_first, kind_of
-from papersearch.exports.format import Format, Marks, one_line
-from papersearch.markup import Span, Style, parse
-from papersearch.paper import Paper
+from papersearch.citation import NO_TITLE, Citation, Name
+from papersearch.exports.citing import author_names, cited_date, remarks, type_of
+from papersearch.exports.format import Format, Marks
+from papersearch.exports.tex import escaped, from_markup, verbatim
+from papersearch.paper import Paper, Record
+from papersearch.publication_types import BIBTEX_TYPES, type_named
 
-_TYPES = {
-    "conference": ("inproceedings", "booktitle"),
-    "journal": ("article", "journal"),
-    "other": ("misc", "venue"),
+_MONTHS = {
+    f"{number:02}": name
+    for number, name in enumerate("jan feb mar apr may jun jul aug sep oct nov dec".split(), 1)
 }
-# BibTeX counts braces even after a backslash, so those are spelt out.
-_ESCAPES = str.maketrans(
-    {sign: f"\\{sign}" for sign in "&%$#_"}
-    | {
-        "\\": r"\textbackslash{}",
-        "{": r"\textbraceleft{}",
-        "}": r"\textbraceright{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-    }
+_VENUE_FIELDS = {"article": "journal"} | dict.fromkeys(
+    ("inproceedings", "incollection", "inbook", "proceedings"), "booktitle"
 )
-_MACROS = {
-    Style.BOLD: "textbf",
-    Style.ITALIC: "emph",
-    Style.CODE: "texttt",
-    Style.SUB: "textsubscript",
-    Style.SUP: "textsuperscript",
-}
-_INNER_CAPITAL = re.compile(r"(?<![\\A-Za-z0-9])[A-Za-z0-9]+[A-Z][A-Za-z0-9]*")
-# A formula is passed to the reader's TeX, where these would read files or redefine things.
-_COMMANDS = re.compile(
-    r"\^\^|\\(?:input|include\w*|write|read|open(?:in|out)|[egx]?def|let|catcode|csname|directlua"
-    r"|(?:re)?newcommand|usepackage|special)(?![A-Za-z])"
-)
+_COPIED = """series edition chapter address location organization isbn issn language shortjournal
+shorttitle eid numpages urldate""".split()
 
 
 def entry(paper: Paper, marks: Marks | None) -> str:
+    return cited(paper, None, [paper.id])
+
+
+def cited(paper: Paper, marks: Marks | None, keys: Sequence[str]) -> str:
     record = paper.record
-    kind, venue_field = _TYPES[kind_of(record)]
-    names = [*map(_name, record.authors), *["others"] * record.authors_truncated]
+    citation = record.citation or Citation()
+    names = [*map(_name, author_names(record)), *["others"] * record.authors_truncated]
+    key, *aliases = keys
     fields = {
-        "title": _tex(record.title, keep_capitals=True),
+        "title": from_markup(record.title, keep_capitals=True),
         "author": " and ".join(names),
-        venue_field: _escaped(record.venue),
-        "year": str(record.year or ""),
-        "note": "" if record.title else _escaped(f"No title. From the abstract: {paper.heading}"),
-        "doi": _verbatim(record.doi),
-        "url": _verbatim(record.url),
-        "eprint": _verbatim(record.arxiv_id),
+        "editor": " and ".join(map(_name, citation.editors)),
+        **_publication(record, citation),
+        "note": escaped(citation.note if record.title else NO_TITLE + paper.heading),
+        "doi": verbatim(record.doi),
+        "url": verbatim(record.url),
+        "pdf": verbatim(record.pdf_url),
+        "code": verbatim(record.code_url),
+        "eprint": verbatim(record.arxiv_id or citation.eprint),
+        "eprinttype": "" if record.arxiv_id else escaped(citation.eprinttype),
         "archiveprefix": "arXiv" if record.arxiv_id else "",
-        "openreview": _verbatim(record.openreview_id),
-        "area": _escaped(record.area),
-        "subarea": _escaped(record.subarea),
-        "decision": _escaped(record.decision),
-        "keywords": _escaped("; ".join(record.keywords)),
-        "abstract": _tex(record.abstract),
+        "primaryclass": escaped(record.arxiv_id and next(iter(record.categories), "")),
+        "categories": escaped("; ".join(record.categories)),
+        "openreview": verbatim(record.openreview_id),
+        "area": escaped(record.area),
+        "subarea": escaped(record.subarea),
+        "decision": escaped(record.decision),
+        "keywords": escaped("; ".join(record.keywords)),
+        "abstract": from_markup(record.abstract),
+        "annote": r" \par ".join(map(escaped, remarks(marks))),
+        "ids": ", ".join(aliases),
+        "papersearch": paper.id if key != paper.id else "",
     }
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-    return f"@{kind}{{{paper.id},\n{lines}}}\n\n"
+    # A month is a macro, which each style spells out in its own way.
+    lines = (
+        f"  {name} = {value if name == 'month' else f'{{{value}}}'},\n"
+        for name, value in fields.items()
+        if value
+    )
+    return f"@{_entry_type(record, citation)}{{{key},\n{''.join(lines)}}}\n\n"
 
 
-def _escaped(text: str | None) -> str:
-    return _unjoined(one_line(text or "").translate(_ESCAPES))
+def _entry_type(record: Record, citation: Citation) -> str:
+    written = citation.entry_type or ""
+    if re.fullmatch("[a-z]+", written) and record.type and type_named(written) == record.type:
+        return written
+    return BIBTEX_TYPES.get(type_of(record), "misc")
 
 
-def _unjoined(text: str) -> str:
-    """Braces round what would be read as a dash, a quote, emphasis or the start of an entry."""
-    return re.sub(r"([-'`])(?=\1)|\*(?=\w)|@(?=\w*\s*[{(])", lambda sign: f"{{{sign[0]}}}", text)
+def _publication(record: Record, citation: Citation) -> dict[str, str]:
+    kind = type_of(record)
+    date = cited_date(record)
+    is_thesis = kind.endswith("thesis")
+    issuer = "school" if is_thesis and not citation.entry_type else "institution"
+    # Styles print "PhD thesis" unless the entry says what it is.
+    genre = citation.genre or ("Thesis" if kind == "thesis" and not citation.entry_type else None)
+    is_periodical = record.type in ("misc", "online") or citation.container
+    venue_field = _VENUE_FIELDS.get(kind, "journal" if is_periodical else "venue")
+    where = citation.howpublished or ""
+    return {
+        venue_field: escaped(citation.container or record.venue),
+        "shortname": escaped(citation.container and record.venue),
+        "volume": escaped(record.volume),
+        "number": escaped(record.issue),
+        "pages": re.sub(r"(?<=\w)-(?=\w)", "--", escaped(record.pages)),
+        "year": str(record.year or ""),
+        "month": _MONTHS.get(date[1], "") if len(date) > 1 else "",
+        "date": verbatim("-".join(date)) if len(date) > 2 else "",
+        "publisher": escaped(record.publisher),
+        issuer: escaped(citation.institution),
+        "type": escaped(genre) if kind not in ("article", "inproceedings") else "",
+        "howpublished": from_markup(where) if "://" in where else escaped(where),
+        **{name: escaped(getattr(citation, name)) for name in _COPIED},
+    }
 
 
-def _tex(source: str | None, *, keep_capitals: bool = False) -> str:
-    """Sources mix TeX, HTML and Markdown, so their markup is read and written anew."""
-    pieces = []
-    for span in parse(source or ""):
-        piece = _formula(span)
-        if not piece:
-            piece = span.text.translate(_ESCAPES)
-            piece = _INNER_CAPITAL.sub(r"{\g<0>}", piece) if keep_capitals else piece
-            piece = _unjoined(piece)
-            if span.link and not re.search(r"[{}\\\s]", span.text):
-                piece = f"\\url{{{span.text}}}"
-        for style, macro in _MACROS.items():
-            if style in span.style:
-                piece = f"\\{macro}{{{piece}}}"
-        pieces.append(piece)
-    return "".join(pieces)
+def _name(name: Name) -> str:
+    """Braces keep BibTeX from dividing an organisation, or a part with a comma or an "and"."""
+    dividing = r"[,;=]|(?:^|\s)and(?:\s|$)|^others$" + ("" if name.given else r"|\s")
+    return ", ".join(
+        f"{{{escaped(part)}}}" if re.search(dividing, part, re.IGNORECASE) else escaped(part)
+        for part in (name.family, name.given and name.suffix, name.given)
+        if part
+    )
 
 
-def _formula(span: Span) -> str | None:
-    """None unless the span is a formula that can do no harm to the file around it."""
-    formula = span.formula
-    if not formula or _COMMANDS.search(formula) or "$" in re.sub(r"\\.", "", formula):
-        return None
-    if not _balanced(formula):
-        formula = formula.replace("\\{", "\\lbrace{}").replace("\\}", "\\rbrace{}")
-    bare = re.sub(r"\\.", "", formula)
-    if not _balanced(formula) or not _balanced(bare) or bare.endswith("\\"):
-        return None
-    formula = re.sub(r"(\\.)|[%#]", lambda sign: sign[1] or f"\\{sign[0]}", formula)
-    written = f"${formula}$"
-    # In dollars, some formulas would read as prices.
-    return written if parse(written)[0].formula else f"\\({formula}\\)"
-
-
-def _balanced(text: str) -> bool:
-    depths = [0, *accumulate(1 if brace == "{" else -1 for brace in re.findall("[{}]", text))]
-    return min(depths) == depths[-1] == 0
-
-
-def _name(name: str) -> str:
-    turned = family_first(name)
-    is_whole = turned == name and re.search(r"[,;]|(?:^|\s)and\s|^others$", name, re.IGNORECASE)
-    return f"{{{_escaped(name)}}}" if is_whole else _escaped(turned)
-
-
-def _verbatim(text: str | None) -> str:
-    return re.sub(r"[{}\\\s]", lambda sign: quote(sign[0]), text or "")
-
-
-FORMAT = Format("BibTeX", "bib", "application/x-bibtex", entry)
+FORMAT = Format("BibTeX", "bib", "application/x-bibtex", entry, cited=cited)

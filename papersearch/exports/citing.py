@@ -1,34 +1,43 @@
 """What reference managers want to know of a paper, beyond its fields."""
 
-import re
-from typing import Literal
-
-from papersearch.names import PARTICLES, display_name
+from papersearch.citation import Name
+from papersearch.exports.format import Marks
+from papersearch.names import display_name, name_key, parts_of
 from papersearch.paper import Record
+from papersearch.versions import kind_of as kind_of
 
-_JOURNAL = re.compile(
-    r"journal|transactions|letters|review\b|magazine|\b(?:[JT]MLR|TACL|TPAMI|IJCV|JAIR)\b"
-    r"|^(?:nature|science|computational linguistics)\b|学报|杂志|期刊|学刊",
-    re.IGNORECASE,
-)
-_PREPRINTS = re.compile(r"\w*rxiv", re.IGNORECASE)
+_GUESSES = {"conference": "inproceedings", "journal": "article", "other": "misc"}
 
 
-def kind_of(record: Record) -> Literal["conference", "journal", "other"]:
-    """Records do not say what kind of venue they name, so this goes by the name."""
-    if not record.venue or _PREPRINTS.fullmatch(record.venue):
-        return "other"
-    return "journal" if _JOURNAL.search(record.venue) else "conference"
+def type_of(record: Record) -> str:
+    """The source's type, or else a guess from the venue's name."""
+    return record.type or _GUESSES[kind_of(record)]
+
+
+def author_names(record: Record) -> list[Name]:
+    """The authors' names in parts: as the source divided them, or else by a guess."""
+    known = {name_key(str(name)): name for name in record.names}
+    return [known.get(name_key(author)) or parts_of(author) for author in record.authors]
+
+
+def cited_date(record: Record) -> list[str]:
+    """The year, month and day, as far as known. A date in another year is not the issue's."""
+    parts = (record.date or "").split("-")
+    return parts if parts[0] == str(record.year) else [str(record.year)] * bool(record.year)
 
 
 def family_first(name: str) -> str:
-    """As "van der Berg, Nela" or "Orm, Jr., Tavi"; unchanged if that would not read back."""
-    bare, _, suffix = name.partition(", ")
-    words = bare.split()
-    if len(words) < 2 or not re.search("[A-Za-z]", bare) or re.search(r"[()]|(?:^| )and ", bare):
-        return name
-    at = len(words) - 1
-    while at > 1 and words[at - 1] in PARTICLES:
-        at -= 1
-    turned = ", ".join(filter(None, (" ".join(words[at:]), suffix, " ".join(words[:at]))))
+    """As "van der Berg, Nela" or "Orm, Jr., Tavi"; unchanged if it is not a person's name."""
+    parts = parts_of(name)
+    turned = ", ".join(filter(None, (parts.family, parts.suffix, parts.given)))
     return turned if display_name(turned) == name else name
+
+
+def remarks(marks: Marks | None) -> list[str]:
+    """Each member's verdict and note, as in "Tavi Orm (keep): Read section 3"."""
+    signed = (
+        (" ".join(filter(None, (name, verdict and f"({verdict})"))), note)
+        for name, verdict, note in marks or ()
+        if verdict or note
+    )
+    return [": ".join(filter(None, pair)) for pair in signed]

@@ -20,6 +20,8 @@ class Format:
     entry: Callable[[Paper, Marks | None], str]
     #: What comes before the first entry, given whether the entries will have marks.
     opening: Callable[[bool], str] = lambda with_marks: ""
+    #: In a format that people cite from, an entry with a paper's keys and with any marks.
+    cited: Callable[[Paper, Marks | None, Sequence[str]], str] | None = None
 
 
 def one_line(text: str) -> str:

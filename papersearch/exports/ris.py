@@ -1,36 +1,96 @@
 """RIS, for Zotero, EndNote and Mendeley."""
 
-from papersearch.exports.citing import family_first, kind_of
-from papersearch.exports.format import Format, Marks, one_line
-from papersearch.paper import Paper
+import re
+from collections.abc import Sequence
 
-_TYPES = {"conference": "CPAPER", "journal": "JOUR", "other": "GEN"}
+from papersearch.citation import NO_TITLE, Citation, Name
+from papersearch.exports.citing import author_names, cited_date, remarks, type_of
+from papersearch.exports.format import Format, Marks, one_line
+from papersearch.folding import HAS_CJK
+from papersearch.markup import parse, plain
+from papersearch.names import display_name
+from papersearch.paper import Paper, Record
+from papersearch.publication_types import RIS_CODES
+
+Field = tuple[str, str | None]
+
+_HTML = re.compile(r"</?[A-Za-z][^<>]{0,500}>|&#?\w+;")
+_PARAGRAPH = re.compile(r"</?(?:jats:)?(?:p|br|div)\b[^<>]{0,500}>", re.IGNORECASE)
 
 
 def entry(paper: Paper, marks: Marks | None) -> str:
+    return cited(paper, None, [paper.id])
+
+
+def cited(paper: Paper, marks: Marks | None, keys: Sequence[str]) -> str:
     record = paper.record
-    fields = [
-        ("TY", _TYPES[kind_of(record)]),
-        ("ID", paper.id),
+    citation = record.citation or Citation()
+    code = citation.entry_type or ""
+    fields: list[Field] = [
+        ("TY", code if re.fullmatch("[A-Z]+", code) else RIS_CODES.get(type_of(record), "GEN")),
+        ("ID", keys[0]),
         ("TI", record.title),
-        *(("AU", _name(name)) for name in record.authors),
+        *(("AU", _name(name)) for name in author_names(record)),
         ("AU", "et al." if record.authors_truncated else None),
-        ("T2", record.venue),
-        ("PY", str(record.year or "")),
+        *(("A2", _name(name)) for name in citation.editors),
+        *_publication(record, citation),
         ("DO", record.doi),
         ("UR", record.url),
+        ("L1", record.pdf_url),
         *(("KW", keyword) for keyword in record.keywords),
-        ("N1", None if record.title else f"No title. From the abstract: {paper.heading}"),
-        ("AB", record.abstract),
+        ("N1", citation.note if record.title else NO_TITLE + paper.heading),
+        ("N1", record.code_url and f"Code: {record.code_url}"),
+        *(("N1", remark) for remark in remarks(marks)),
+        ("AB", _without_html(record.abstract or "")),
+        *([("DB", "papersearch"), ("AN", paper.id)] if keys[0] != paper.id else []),
     ]
     lines = (f"{tag}  - {one_line(value)}\r\n" for tag, value in fields if value)
     return "".join(lines) + "ER  - \r\n\r\n"
 
 
-def _name(name: str) -> str:
-    """RIS puts a suffix last, where BibTeX puts it second."""
-    family, *rest = family_first(name).split(", ")
-    return ", ".join([family, *reversed(rest)])
+def _publication(record: Record, citation: Citation) -> list[Field]:
+    date = cited_date(record)
+    page_range = re.fullmatch(r"([^-,]+)-([^-,]+)", record.pages or "")
+    first, last = page_range.groups() if page_range else (record.pages, None)
+    return [
+        ("T2", citation.container or record.venue),
+        ("J2", citation.shortjournal),
+        ("T3", citation.series),
+        ("ST", citation.shorttitle),
+        ("PY", str(record.year or "")),
+        ("DA", "/".join([*date, "", ""][:4]) if len(date) > 1 else None),
+        ("VL", record.volume),
+        ("IS", record.issue),
+        ("SP", first),
+        ("EP", last),
+        ("C7", citation.eid),
+        ("ET", citation.edition),
+        ("SE", citation.chapter),
+        ("PB", record.publisher or citation.institution),
+        ("CY", citation.address),
+        ("SN", citation.isbn),
+        ("SN", citation.issn),
+        ("M3", citation.genre),
+        ("LA", citation.language),
+    ]
 
 
-FORMAT = Format("RIS", "ris", "application/x-research-info-systems", entry)
+def _name(name: Name) -> str:
+    """RIS puts a suffix last. A closing comma marks an organisation, which is never divided."""
+    if name.given:
+        turned = ", ".join(filter(None, (name.family, name.given, name.suffix)))
+        is_two_people = HAS_CJK.match(name.given) and len(name.family) > 1
+        return turned if display_name(turned) == str(name) and not is_two_people else str(name)
+    return name.family + "," * (" " in name.family)
+
+
+def _without_html(source: str) -> str:
+    """Reference managers show an abstract's tags as they stand. Formulas stay TeX."""
+    if not _HTML.search(source):
+        return source
+    text = "".join(f"${span.formula}$" if span.formula else span.text for span in parse(source))
+    # Once unescaped, some text would itself be taken for markup.
+    return text if plain(text) == plain(source) else _PARAGRAPH.sub(" ", source)
+
+
+FORMAT = Format("RIS", "ris", "application/x-research-info-systems", entry, cited=cited)

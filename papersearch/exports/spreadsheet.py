@@ -5,17 +5,22 @@ import io
 import re
 from collections.abc import Iterable
 
+import orjson
+
 from papersearch.exports.format import Format, Marks
 from papersearch.paper import Paper
 
 _COLUMNS = """id title heading authors authors_truncated abstract area subarea venue year url doi
 keywords decision arxiv_id openreview_id""".split()
+# These come last, so that programs find the other columns where they have always been.
+_PUBLICATION = """type volume issue pages publisher date categories pdf_url code_url names
+citation""".split()
 # A cell that already starts with the guard gets another, since readers take one off.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def opening(with_marks: bool) -> str:
-    return "\ufeff" + _row([*_COLUMNS, *["verdicts", "notes"] * with_marks])
+    return "\ufeff" + _row([*_COLUMNS, *["verdicts", "notes"] * with_marks, *_PUBLICATION])
 
 
 def entry(paper: Paper, marks: Marks | None) -> str:
@@ -24,7 +29,17 @@ def entry(paper: Paper, marks: Marks | None) -> str:
     if marks is not None:
         cells.append("; ".join(_signed(name, verdict) for name, verdict, _ in marks if verdict))
         cells.append("\n".join(_signed(name, note) for name, _, note in marks if note))
-    return _row(cells)
+    values["names"] = _json([_filled(name) for name in values["names"]])
+    values["citation"] = _json(_filled(values["citation"] or {}))
+    return _row([*cells, *(_cell(values[column]) for column in _PUBLICATION)])
+
+
+def _filled(parts: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in parts.items() if value}
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode() if value else ""
 
 
 def _signed(name: str | None, text: str) -> str:

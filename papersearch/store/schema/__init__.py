@@ -3,6 +3,7 @@
 from papersearch.store.schema import following, triage, uploads
 from papersearch.store.schema.accounts import login_attempts, members, tokens
 from papersearch.store.schema.base import metadata
+from papersearch.store.schema.citations import citation_keys
 from papersearch.store.schema.library import (
     edits,
     identity,
@@ -17,6 +18,7 @@ from papersearch.store.schema.library import (
 from papersearch.store.schema.search import embedding, terms, vectors
 
 __all__ = [
+    "citation_keys",
     "edits",
     "embedding",
     "following",

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from indexer import readers
 from papersearch import exports
 from papersearch.exports import FORMATS
 from papersearch.markup import plain
-from papersearch.paper import Paper, Record
+from papersearch.paper import Record
+from tests.papersearch.exports.files import download, read_back, written
 from tests.support.data import DATA, corpus, needs_data
 from tests.support.samples import ABSTRACT, FULL, LAUNDRY, TEAM, UNTITLED, numbered
 
@@ -42,27 +42,9 @@ AWKWARD_NAMES = (
 MARKS = [("Tavi Orm", "keep", '必读, "好"'), ("Nela Brisk", "skip", None)]
 
 
-def download(site, name, **parameters):
-    response = site.web.get("/api/export", query_string={"format": name, **parameters})
-    assert response.status_code == 200, response.text
-    return response.data
-
-
-def read_back(path):
-    items = list(readers.read(readers.Source(path, path.name)))
-    assert [item for item in items if isinstance(item, readers.Problem)] == []
-    return [item.record for item in items]
-
-
 def essence(record):
     texts = (text and plain(text) for text in (record.title, record.abstract))
     return (*texts, record.authors, record.authors_truncated, record.venue, record.year)
-
-
-def written(name, *records, marks=None):
-    form = FORMATS[name]
-    papers = (Paper(f"id{at}", one, one.make_heading()) for at, one in enumerate(records))
-    return form.opening(marks is not None) + "".join(form.entry(one, marks) for one in papers)
 
 
 def rows(text):
@@ -102,7 +84,21 @@ def test_real_papers_are_read_back_and_add_nothing(request, site, library, name)
     expected = [essence(Record.from_json(paper)) for paper in papers]
     assert list(map(essence, read_back(path))) == expected
     site.add(*papers) if library == "real" else site.index(DATA / "listing.txt")
-    assert site.index(path)["added"] == 0
+    assert site.index(path)["unchanged"] == len(papers)
+
+
+@needs_data
+def test_importing_our_own_export_changes_nothing(site):
+    names = """bibtex/pmlr_v188.bib bibtex/zotero_a.bib bibtex/mixed_acl_dblp_scholar.bib
+    ris/scopus.ris cnki/noteexpress_CoverAllTest15Entries.net arxiv/api_query_100.xml
+    csv/scopus_b.csv papercopilot/colm2025.json""".split()
+    site.cli("index", DATA / "listing.txt", *(DATA / "formats" / name for name in names))
+    before = download(site, "jsonl")
+    unchanged = {"added": 0, "enriched": 0, "unchanged": len(before.splitlines()), "skipped": 0}
+    for name in FORMATS:
+        path = site.write(download(site, name, keys="readable"))
+        assert (name, site.index(path)) == (name, unchanged)
+    assert download(site, "jsonl") == before
 
 
 def test_an_export_is_complete_past_the_paging_limit(site):
@@ -168,7 +164,14 @@ def test_the_search_decides_the_papers_and_their_order(site):
 
 @pytest.mark.parametrize(
     ("query", "status"),
-    [("", 400), ("format=pdf", 400), ("format=md&year=x", 400), ("format=md", 503)],
+    [
+        ("", 400),
+        ("format=pdf", 400),
+        ("format=md&year=x", 400),
+        ("format=ris&keys=short", 400),
+        ("format=ris&notes=1", 400),
+        ("format=md", 503),
+    ],
 )
 def test_a_failure_comes_in_place_of_the_file(site, query, status):
     response = site.web.get(f"/api/export?{query}")
