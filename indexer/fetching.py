@@ -14,7 +14,7 @@ from papersearch.http import Client, guard
 from papersearch.http.service import ServiceError
 from papersearch.progress import SILENT, Progress
 from papersearch.settings import Settings
-from papersearch.store import Store, jobs
+from papersearch.store import Store, jobs, locks
 from papersearch.store.imports import Counts
 from papersearch.store.jobs import Job, Options
 from papersearch.store.members import Member
@@ -28,6 +28,7 @@ def request_fetch(store: Store, member: Member, text: str) -> str:
             guard.check_spelling(guard.parse(one.name))
     options = Options(fetch=[one.name for one in wanted])
     with store.writing() as connection:
+        locks.hold(connection, "fetches")
         return jobs.add_fetch(connection, joint_name(wanted), options, member.id)
 
 

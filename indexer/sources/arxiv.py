@@ -19,7 +19,7 @@ from papersearch.http.service import ServiceDown, ServiceError
 from papersearch.messages import Message
 
 #: arXiv asks for one request in three seconds, over all of its interfaces.
-SERVICE = paper_service("arXiv", pace=3, attempts=3)
+SERVICE = paper_service("arXiv", pace=3)
 API = "https://export.arxiv.org/api/query"
 
 

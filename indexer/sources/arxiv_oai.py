@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
@@ -9,13 +10,13 @@ from xml.etree.ElementTree import Element
 
 from indexer.readers.imprint import read_date
 from indexer.sources import arxiv
-from indexer.sources.session import Session, xml_root
+from indexer.sources.session import Session, empty_page, shortfall, xml_root
 from papersearch.errors import NotFound
 from papersearch.http import Reply
-from papersearch.http.service import ServiceDown, ServiceError
+from papersearch.http.service import ServiceError
 from papersearch.messages import Message
 
-SERVICE = replace(arxiv.SERVICE, attempts=4, deadline=600, stall=200)
+SERVICE = replace(arxiv.SERVICE, deadline=600, stall=200)
 ADDRESS = "https://oaipmh.arxiv.org/oai"
 #: From submission to announcement, over a long weekend.
 USUAL_DELAY = timedelta(days=5)
@@ -75,13 +76,15 @@ def old_ones(preprints: list[Preprint], first: date) -> set[str]:
     """The ids of those that were announced before `first`, and have only been changed since."""
 
     def is_recent(preprint: Preprint) -> bool:
-        since = min(first, date.fromisoformat(preprint["changed"])) - USUAL_DELAY
-        return bool(preprint["submitted"] >= since.isoformat())
+        since = first
+        with suppress(ValueError):
+            since = min(first, date.fromisoformat(preprint["changed"]))
+        return bool(preprint["submitted"] >= (since - USUAL_DELAY).isoformat())
 
     recent = {preprint["id"] for preprint in filter(is_recent, preprints)}
     # Ids are given out at announcement, so one that was long on hold stands among the recent.
     earliest = min(recent, default="~")
-    held = {p["id"] for p in preprints if p["id"][0].isdecimal() and p["id"] > earliest}
+    held = {p["id"] for p in preprints if p["id"][:1].isdecimal() and p["id"] > earliest}
     return {preprint["id"] for preprint in preprints} - recent - held
 
 
@@ -98,12 +101,7 @@ def _listing(session: Session, query: dict[str, str]) -> Iterator[Preprint]:
     if page.token:
         raise ServiceError("{service} sent a list that never ends.", service=SERVICE.name)
     if received < promised:
-        raise ServiceError(
-            "{service} lists {promised:,} entries, but gave only {received:,}.",
-            service=SERVICE.name,
-            promised=promised,
-            received=received,
-        )
+        raise ServiceError(shortfall(SERVICE.name, promised, received))
 
 
 def _ask(session: Session, query: dict[str, str]) -> _Page:
@@ -129,9 +127,11 @@ def _page(reply: Reply, *, is_first: bool) -> _Page:
         text = Message("{service} answered with an error: {said}", service="arXiv", said=said)
         raise _StaleToken(text) if code == "badResumptionToken" else ServiceError(text)
     if not (records := root.findall("{*}ListRecords/{*}record")):
-        raise ServiceDown("{service} sent an empty page in mid-list.", service=SERVICE.name)
-    kept = [r for r in records if r.find("{*}header[@status='deleted']") is None]
-    preprints = [_preprint(record, reply) for record in kept]
+        raise empty_page(reply)
+    kept = [record for record in records if record.find("{*}metadata") is not None]  # Not deleted.
+    if kept and kept[0].find("{*}metadata/{*}arXivRaw") is None:
+        raise reply.garbled()
+    preprints = [_preprint(record) for record in kept]
     token = root.find("{*}ListRecords/{*}resumptionToken")
     if token is None:
         return _Page(preprints, len(records))
@@ -140,19 +140,16 @@ def _page(reply: Reply, *, is_first: bool) -> _Page:
     return _Page(preprints, len(records), (token.text or "").strip(), promised)
 
 
-def _preprint(record: Element, reply: Reply) -> Preprint:
+def _preprint(record: Element) -> Preprint:
     def text(path: str) -> str:
         return (record.findtext(f"{{*}}metadata/*/{{*}}{path}") or "").strip()
 
-    changed = read_date(record.findtext("{*}header/{*}datestamp")) or ""
-    if not text("id") or len(changed) != len("2026-01-31"):
-        raise reply.garbled()
     fields = ("id", "title", "abstract", "categories", "comments", "doi", "journal-ref")
     return {field: text(field) for field in fields} | {
         "authors": _without_brackets(text("authors")),
         "versions": [{"created": text("version/{*}date")}],
         "submitted": read_date(text("version/{*}date")) or "",
-        "changed": changed,
+        "changed": (record.findtext("{*}header/{*}datestamp") or "").strip(),
     }
 
 

@@ -5,12 +5,20 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from indexer.sources.session import Failure, Fetcher, Outcome, Session, json_at, paper_service
+from indexer.sources.session import (
+    Failure,
+    Fetcher,
+    Outcome,
+    Session,
+    empty_page,
+    json_at,
+    paper_service,
+    shortfall,
+)
 from papersearch import identifiers
 from papersearch.errors import NotFound, PapersearchError
 from papersearch.http import Reply
-from papersearch.http.service import ServiceDown, ServiceError
-from papersearch.messages import Message
+from papersearch.http.service import ServiceError
 
 SERVICE = paper_service("OpenReview", pace=1, attempts=3)
 #: Venues up to about 2023 are on the second.
@@ -68,17 +76,12 @@ def fetch_venue(session: Session, name: str) -> Iterator[Outcome]:
             promised = page["count"] if isinstance(page.get("count"), int) else len(notes) + more
             if len(notes) == before:
                 break
-        if not notes:
+        accepted = list(filter(_is_accepted, notes.values()))
+        if not accepted and len(notes) >= promised:
             continue
-        yield session.objects(name, list(filter(_is_accepted, notes.values())))
+        yield session.objects(name, accepted)
         if len(notes) < promised:
-            cause = Message(
-                "{service} lists {promised:,} entries, but gave only {received:,}.",
-                service=SERVICE.name,
-                promised=promised,
-                received=len(notes),
-            )
-            yield from (Failure(name, cause), *trouble)
+            yield from (Failure(name, shortfall(SERVICE.name, promised, len(notes))), *trouble)
         return
     raise NotFound("OpenReview has no accepted papers for this venue, or not yet.")
 
@@ -123,7 +126,7 @@ def _ask(session: Session, api: str, query: dict[str, Any]) -> dict[str, Any]:
         if not all(isinstance(note, dict) for note in notes):
             raise reply.garbled()
         if not notes and isinstance(count, int) and count > query.get("offset", 0):
-            raise ServiceDown("{service} sent an empty page in mid-list.", service=SERVICE.name)
+            raise empty_page(reply)
 
     headers = {"authorization": f"Bearer {token(session)}"}
     try:

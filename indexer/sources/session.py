@@ -1,6 +1,7 @@
 """What every source is given to work with, and what it gives back."""
 
 import itertools
+import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -9,7 +10,6 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
-import orjson
 from defusedxml import ElementTree
 
 from indexer import readers
@@ -18,9 +18,12 @@ from papersearch.errors import PapersearchError
 from papersearch.http import Client, Reply, Service
 from papersearch.http.client import Check
 from papersearch.http.service import ServiceDown, ServiceError
+from papersearch.messages import Message
 
 #: After this many calls in a row have failed, retries and all, a service is not asked again.
 GIVE_UP_AFTER = 2
+# One of these in one abstract would otherwise spoil a whole page, at every attempt.
+_NOT_IN_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 
 #: A source of papers whose address is built in.
 paper_service = partial(
@@ -116,7 +119,7 @@ class Session:
 
     def objects(self, name: str, objects: list[Any]) -> Download:
         """Papers as JSON objects, of any shape that the readers know."""
-        items = self.read(name, orjson.dumps(objects)) if objects else ()
+        items = self.read(name, json.dumps(objects).encode()) if objects else ()
         return Download(name, items, len(objects))
 
 
@@ -130,10 +133,23 @@ def json_at(reply: Reply, path: str, kind: type) -> Any:
     return value
 
 
+def empty_page(reply: Reply) -> ServiceDown:
+    return ServiceDown("{service} sent an empty page in mid-list.", service=reply.service)
+
+
+def shortfall(service: str, promised: int, received: int) -> Message:
+    return Message(
+        "{service} lists {promised:,} entries, but gave only {received:,}.",
+        service=service,
+        promised=promised,
+        received=received,
+    )
+
+
 def xml_root(reply: Reply, tag: str) -> Element:
     """The root of an XML reply, if it has that tag."""
     try:
-        root = ElementTree.fromstring(reply.body.lstrip())
+        root = ElementTree.fromstring(reply.body.lstrip().translate(None, _NOT_IN_XML))
     except (ElementTree.ParseError, ValueError, LookupError):
         raise reply.garbled() from None
     if root.tag.rpartition("}")[2] != tag:

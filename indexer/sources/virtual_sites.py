@@ -4,10 +4,18 @@ import html
 import re
 from collections.abc import Generator, Iterator
 from typing import Any
-from urllib.parse import urljoin
 
 from indexer.sources import conferences
-from indexer.sources.session import Failure, Fetcher, Outcome, Session, file_service, json_at
+from indexer.sources.session import (
+    Failure,
+    Fetcher,
+    Outcome,
+    Session,
+    empty_page,
+    file_service,
+    json_at,
+    shortfall,
+)
 from papersearch import identifiers
 from papersearch.errors import NotFound
 from papersearch.http import Reply
@@ -33,7 +41,7 @@ _LIST_PAGE = re.compile(
 _PAPER_PAGE = re.compile(
     r"([\w.]+)/virtual/(\d{4})/(?:loc/[\w-]+/)?(poster|oral|spotlight)/(\d+)(?:\?.*)?"
 )
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _TIERS = ("oral", "spotlight")
 
 Row = dict[str, Any]
@@ -93,13 +101,7 @@ def _programme(
     while len(rows) < promised and (more := _next_page(session, host, page, rows)):
         page, rows = more
     if len(rows) < promised:
-        cause = Message(
-            "{service} lists {promised:,} entries, but gave only {received:,}.",
-            service=host,
-            promised=promised,
-            received=len(rows),
-        )
-        yield Failure(name, cause)
+        yield Failure(name, shortfall(host, promised, len(rows)))
     abstracts: Row = {}
     if lacking := sum(not row.get("abstract") for row in rows):
         try:
@@ -115,7 +117,10 @@ def _programme(
 
 
 def _results(reply: Reply) -> list[Row]:
-    return [row for row in json_at(reply, "results", list) if isinstance(row, dict)]
+    rows = [row for row in json_at(reply, "results", list) if isinstance(row, dict)]
+    if not rows and reply.json().get("count"):
+        raise empty_page(reply)
+    return rows
 
 
 def _abstracts(reply: Reply) -> Row:
@@ -149,7 +154,7 @@ def _completed(row: Row, venue: str, year: str, abstracts: Row) -> Row:
         "name": _clean(row.get("name")),
         "authors": people,
         "abstract": _clean(row.get("abstract") or abstracts.get(str(row.get("id")))),
-        "virtualsite_url": page and urljoin(f"https://{HOSTS[venue]}/", str(page)),
+        "virtualsite_url": f"https://{HOSTS[venue]}{page}" if str(page).startswith("/") else page,
         "venue": venue,
         "year": int(year),
     }

@@ -1,10 +1,9 @@
 """How to call a service, what it answers, and how a call fails."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
-
-import orjson
 
 from papersearch.errors import PapersearchError
 
@@ -39,9 +38,9 @@ class Reply:
     body: bytes = field(repr=False)
 
     def json(self) -> Any:
-        try:
-            return orjson.loads(self.body.removeprefix(b"\xef\xbb\xbf"))
-        except orjson.JSONDecodeError:
+        try:  # Unlike orjson, this bears a stray control character or half an emoji.
+            return json.loads(self.body, strict=False)
+        except (ValueError, RecursionError):
             raise self.garbled() from None
 
     def garbled(self) -> "ServiceDown":

@@ -23,6 +23,7 @@ from papersearch.store import migrations
 from papersearch.store.database import Store
 from papersearch.store.rows import insert_rows
 from papersearch.store.schema import embedding, identity, members, metadata
+from papersearch.store.schema.following import visits
 
 _KIND = "papersearch backup"
 _ROWS_IN_LINE = 2000
@@ -128,7 +129,7 @@ def _reflected(connection: Connection) -> MetaData:
 
 def _has_data(connection: Connection) -> bool:
     """A new store has rows of its own in a few tables; they do not count."""
-    tables = set(metadata.sorted_tables) - {identity, members, embedding}
+    tables = set(metadata.sorted_tables) - {identity, members, visits, embedding}
     queries = [*map(select, tables), select(members).where(members.c.name.is_not(None))]
     return any(connection.execute(query.limit(1)).first() for query in queries)
 

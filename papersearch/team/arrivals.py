@@ -27,7 +27,7 @@ def unseen(searcher: Searcher, member: Member) -> Arrivals | None:
     newest = newest_position(searcher)
     with searcher.store.reading() as connection:
         seen = arrivals.seen(connection, member.id)
-    if seen is None and newest:
+    if seen is None:
         mark_seen(searcher, member, newest)
     if seen is None or seen >= newest:
         return None

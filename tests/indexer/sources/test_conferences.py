@@ -16,7 +16,7 @@ VENUE = "ICLR.cc/2025/Conference"
 def test_a_programme_with_its_abstracts(fetch, replay):
     people = [{"fullname": "Se&aacute;n O&#x27;Dea"}]
     rows = [
-        row(1, "Q&amp;A\x02 at scale", authors=people, abstract="Inline wins."),
+        row(1, "Q&amp;A\x02\ud83d at scale", authors=people, abstract="Inline wins."),
         row(2, related_events_ids=[9], paper_url="https://openreview.net/forum?id=two"),
         row(
             9,
@@ -82,6 +82,12 @@ def test_a_list_that_stops_short_is_reported(fetch, replay):
     )
     got = fetch("ICML 2026")
     assert (got.said, len(got.papers)) == ("", 3)
+
+
+def test_an_empty_list_that_promises_papers_is_asked_for_again(fetch, replay):
+    replay.conference(ROWS)
+    replay.fail("orals", Answer('{"count": 3, "results": []}'))
+    assert fetch("ICML 2026").counts.added == 3
 
 
 def test_one_failure_does_not_stop_the_rest(fetch, replay):
