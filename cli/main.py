@@ -26,6 +26,7 @@ COMMANDS = {
     "export": ("export", "Write every match of a search as BibTeX, RIS, CSV and more."),
     "imports": ("upkeep", "List or undo imports."),
     "merges": ("merges", "Settle doubtful pairs; join or split papers."),
+    "papers": ("papers", "Edit and hide papers."),
     "reindex": ("upkeep", "Build a new index from the store and swap it in."),
     "backup": ("upkeep", "Write everything in the store to a file."),
     "restore": ("upkeep", "Fill the store from a backup."),

@@ -10,7 +10,6 @@ from indexer.merging.profile import Profile
 from indexer.merging.regrouping import withdraw
 from indexer.reading import Reading, Sighting
 from papersearch.errors import BadParameter
-from papersearch.messages import Message
 from papersearch.progress import SILENT, Progress
 from papersearch.store import Store, imports
 from papersearch.store.imports import Counts, Status
@@ -54,7 +53,7 @@ def run_import(
         counts += Counts(skipped=reading.skipped)
         if import_id:
             with store.writing() as connection:
-                imports.finish(connection, import_id, counts, _trouble(reading))
+                imports.finish(connection, import_id, counts, next(iter(reading.failures), None))
     return counts
 
 
@@ -78,10 +77,6 @@ def undo_import(
                 return
             done += count
             progress.step("Undoing", done, max(done, undone.counts.read))
-
-
-def _trouble(reading: Reading) -> str | None:
-    return Message("A file could not be read to its end.") if reading.failed_files else None
 
 
 def _next_batch(sightings: Iterator[Sighting], size: int) -> list[tuple[Sighting, Profile]]:
