@@ -12,6 +12,7 @@ pytest_plugins = [
     "tests.support.colleagues",
     "tests.support.postgres",
     "tests.support.replay",
+    "tests.support.shelf",
     "tests.support.specification",
     "tests.support.uploader",
 ]

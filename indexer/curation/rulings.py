@@ -105,7 +105,9 @@ def _split_off(bench: Workbench, group: Group, record_ids: set[int]) -> Group | 
         record_ids = {max(parted, key=lambda id: parted[id].decided_at or "")}
     if not record_ids or not record_ids <= parted.keys():
         return None
-    return bench.find(records.paper_of(bench.connection, min(record_ids)))
+    other_id = records.paper_of(bench.connection, min(record_ids))
+    bench.load([other_id])
+    return bench.groups[other_id] if bench.groups[other_id].paper else None
 
 
 def _two_papers(bench: Workbench, first_id: str, second_id: str) -> tuple[Group, Group]:

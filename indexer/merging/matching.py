@@ -15,20 +15,21 @@ class Match:
 
     verdict: Verdict
     twin: Member
-    distance: int = 0
+    distance: tuple[int, ...] = ()
     #: The twin is dormant, and matches only if its venue or year was a mistake.
     is_correction: bool = False
 
     @property
-    def rank(self) -> tuple[Kind, float, int, bool]:
-        return self.verdict.kind, self.verdict.strength, -self.distance, not self.twin.is_dormant
+    def rank(self) -> tuple[int, float, tuple[int, ...], bool]:
+        """The best match has the lowest."""
+        return -self.verdict.kind, -self.verdict.strength, self.distance, self.twin.is_dormant
 
 
 def judge(profile: Profile, group: Group, leads: Sequence[Member]) -> Match:
     """`leads` are the group's records that share a key with `profile`."""
     members = dict.fromkeys([*leads[:MAX_HOLDERS], *group.members[:MAX_HOLDERS]])
     judged = [_match(profile, member) for member in members]
-    best = max(judged, key=lambda match: match.rank)
+    best = min(judged, key=lambda match: match.rank)
     if best.verdict.kind is Kind.SAME and (objections := list(_objections(profile, best, judged))):
         best = replace(best, verdict=replace(best.verdict, kind=max(objections)))
     edited = group.as_edited() if best.verdict.kind is not Kind.SAME else None

@@ -87,7 +87,7 @@ class Merger:
         """Put a new record in its paper. Return its id, and what it did."""
         self._last_id += 1
         former = self.bench.members.get(self._stored.get(profile.fingerprint, 0))
-        matches = sorted(self._matches(profile), key=lambda match: match.rank, reverse=True)
+        matches = sorted(self._matches(profile), key=lambda match: match.rank)
         same = [match for match in matches if match.verdict.kind is Kind.SAME]
         if former:
             if former.group.members and not any(match.twin is former for match in same):

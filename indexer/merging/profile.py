@@ -40,7 +40,9 @@ _BOILERPLATE_ABSTRACT = re.compile(
 _NAMES = [field.name for field in fields(Record)]
 _values = attrgetter(*_NAMES)
 #: Records in stores of schema 0005 have only these fields.
-_first_values = attrgetter(*_NAMES[: _NAMES.index("source_id") + 1])
+_FIRST_NAMES = _NAMES[: _NAMES.index("source_id") + 1]
+_first_values = attrgetter(*_FIRST_NAMES)
+_steady_values = attrgetter(*(name for name in _FIRST_NAMES if name not in ("venue", "year")))
 
 
 class Profile:
@@ -72,9 +74,13 @@ class Profile:
         )
         return {Profile(replace(r, venue=venue, year=year)).fingerprint for r, venue, year in forms}
 
-    def distance(self, other: "Profile") -> int:
-        """The number of fields in which two records differ."""
-        return sum(map(ne, _values(self.record), _values(other.record)))
+    def distance(self, earlier: "Profile") -> tuple[int, int, int]:
+        """How unlike a second reading of `earlier` this is: the values that it lacks or changes,
+        those that it adds, and then its differences in fields that a second reading often adds."""
+        new, old = _steady_values(self.record), _steady_values(earlier.record)
+        changed = [bool(was) for value, was in zip(new, old, strict=True) if value != was]
+        overall = sum(map(ne, _values(self.record), _values(earlier.record)))
+        return sum(changed), len(changed), overall
 
     @cached_property
     def identifiers(self) -> dict[str, str]:
