@@ -51,8 +51,13 @@ class JobRunner:
                     following.schedule(self.store)
                     schedule_at = time.monotonic() + SCHEDULE_EVERY
                 for job in self.waiting():
-                    if job.name not in threads and len(threads) < AT_ONCE:
-                        threads[job.name] = Thread(target=self._patiently, args=[job], daemon=True)
+                    # A fetch may wait minutes for a service, so it takes no upload's place.
+                    lane = "fetch" if job.is_fetch else "upload"
+                    taken = sum(thread.name == lane for thread in threads.values())
+                    if job.name not in threads and taken < AT_ONCE:
+                        threads[job.name] = Thread(
+                            target=self._patiently, name=lane, args=[job], daemon=True
+                        )
                         threads[job.name].start()
             except PapersearchError:  # The worker's main loop reports a store that is down.
                 time.sleep(RETRY)

@@ -13,7 +13,7 @@ from webapp.forms import removing, reporting
 from webapp.i18n import _
 from webapp.presenting import search_url
 from webapp.services import acting, services
-from webapp.views.importing import _form_page as form_page
+from webapp.views.importing import form_page
 
 blueprint = Blueprint("fetching", __name__)
 blueprint.add_app_template_filter(targets.target, "as_target")

@@ -12,6 +12,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from indexer.readers.unpacking import MEGABYTE
 from indexer.receiving import MAX_PASTE, MAX_UPLOAD, OPEN, PASTED, read_again, receive
+from indexer.sources.targets import targets
 from papersearch.errors import BadParameter, NotFound
 from papersearch.paper import Appearance, Paper, Record
 from papersearch.search.results import Hit
@@ -41,7 +42,7 @@ def _limit_size(endpoint: str | None, values: dict[str, Any] | None) -> None:
 @blueprint.errorhandler(RequestEntityTooLarge)
 def _too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
     flash(_("That is too large. Split it, gzip it, or use “papersearch index”."), "error")
-    return _form_page({}), 413
+    return form_page({}), 413
 
 
 @blueprint.app_template_filter()
@@ -58,7 +59,7 @@ def as_hit(record: Record) -> Hit:
 
 @blueprint.get("")
 def form() -> str:
-    return _form_page({})
+    return form_page({})
 
 
 @blueprint.post("")
@@ -72,13 +73,18 @@ def submit() -> ResponseReturnValue:
         options = requested_options()
         job_id = receive(services().store, content, name or "upload", options, keep_mendable=True)
         return redirect(url_for(".job", job_id=job_id), 303)
-    return _form_page(request.form.to_dict()), 400
+    typed = request.form.to_dict()
+    with suppress(BadParameter):
+        if not file and targets(text):  # No list of papers, but their links: offer to fetch them.
+            typed |= {"what": text, "text": ""}
+    return form_page(typed), 400
 
 
 @blueprint.get("/jobs/<job_id>")
 def job(job_id: str) -> str:
     found, result = imports.job(*acting(), job_id)
-    return render_template("import/job.html", job=found, result=result)
+    page = "import/fetched.html" if found.is_fetch else "import/job.html"
+    return render_template(page, job=found, result=result)
 
 
 @blueprint.post("/jobs/<job_id>/confirm")
@@ -120,7 +126,7 @@ def undo(import_id: int) -> ResponseReturnValue:
     return redirect(url_for(".history"), 303)
 
 
-def _form_page(typed: dict[str, str]) -> str:
+def form_page(typed: dict[str, str]) -> str:
     pending = imports.jobs_in(*acting(), (*OPEN, *ACTIVE))
     limits = {"file": MAX_UPLOAD // MEGABYTE, "paste": MAX_PASTE // MEGABYTE}
     return render_template("import/form.html", typed=typed, pending=pending, limits=limits)
