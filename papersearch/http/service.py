@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from papersearch.errors import PapersearchError
+from papersearch.errors import BadParameter, PapersearchError
 
 
 @dataclass(frozen=True)
@@ -69,5 +69,5 @@ class ServiceDown(ServiceError):
     retry_after = 0.0
 
 
-class AddressRefused(ServiceError):
+class AddressRefused(ServiceError, BadParameter):
     code = "address_refused"
