@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from papersearch.folding import HAS_CJK
 
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 #: Opens the note in which an export gives an untitled paper's heading.
 NO_TITLE = "No title. From the abstract: "
 

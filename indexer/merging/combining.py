@@ -23,15 +23,24 @@ def combine(paper_id: str, profiles: Sequence[Profile]) -> Paper:
 
     A record that came back from our own export only fills gaps: it is a copy, in worse markup.
     """
-    sources = [p for p in profiles if p.record.source_id != paper_id] or list(profiles)
+    ids = _own_ids(paper_id, profiles)
+    sources = [p for p in profiles if p.record.source_id not in ids] or list(profiles)
     ranked = sorted(sources, key=_standing)[::-1] if len(sources) > 1 else sources
     records = [profile.record for profile in ranked]
     record = records[0] if len(ranked) == 1 else _best_of(ranked)
     if len(sources) < len(profiles):
-        copies = [p.record for p in profiles if p.record.source_id == paper_id]
+        copies = [p.record for p in profiles if p.record.source_id in ids]
         additions = _without_echoes(copies, records)
         record, records = reduce(_filled, additions[::-1], record), records + additions
     return Paper(paper_id, record, record.make_heading(), _appearances(records))
+
+
+def _own_ids(paper_id: str, profiles: Sequence[Profile]) -> set[str]:
+    """The paper's id, and those that its parts were exported under before they were joined."""
+    given = {profile.record.source_id or "" for profile in profiles} - {paper_id}
+    if len(profiles) > 1 and any(len(id) == len(paper_id) for id in given):
+        return {paper_id, *(profile.natural_id for profile in profiles)}
+    return {paper_id}
 
 
 def _without_echoes(copies: list[Record], sources: list[Record]) -> list[Record]:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from urllib.parse import unquote
 
+from papersearch.citation import MONTHS
+
 FIRST_YEAR = 1450
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _NUMERIC_DATE = re.compile(
     r"(?<!\d)(\d{4})(?:\s?[-/.年]\s?(\d\d?)(?:\s?[-/.月]\s?(\d\d?))?|([01]\d)([0-3]\d))(?!\d)"
 )

@@ -69,7 +69,9 @@ def test_a_table_of_titles_is_completed_by_its_venue(desk):
 
 def test_the_history_names_people_and_an_incomplete_import(site, desk):
     rows = numbered(300, padding="漂" * 3000)
-    packed = gzip.compress("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode())
+    packed = gzip.compress(
+        "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+    )
     site.cli("index", site.write(packed[: len(packed) * 3 // 4], "cut.jsonl.gz"), expect=1)
     imported(desk, json.dumps(FULL))
     site.web.post("/import/history/2/undo", headers=add_member(site, "ruolan"))

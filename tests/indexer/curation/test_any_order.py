@@ -58,7 +58,9 @@ def check(shelf):
             before, target = group.row(), stored[group.id].merged_into
             group.recombine()
             assert group.row() == before
-            assert (stored[group.id].data is not None) == (bool(group.members) and not group.is_hidden)
+            assert (stored[group.id].data is not None) == (
+                bool(group.members) and not group.is_hidden
+            )
             assert not target or not (stored[target].merged_into or any(group.everyone()))
         for one, found in bench.pairings.rulings.items():
             for other, pair in found.items():

@@ -8,7 +8,9 @@ from tests.support.samples import FULL, LAUNDRY, TEAM, UNTITLED
 
 BARE = {"title": FULL["title"], "authors": TEAM}
 #: The same file again, as it was or with what the Import screen can add.
-AGAIN = pytest.mark.parametrize("again", [{}, {"venue": "MAZE", "year": 2026}], ids=["same", "dated"])
+AGAIN = pytest.mark.parametrize(
+    "again", [{}, {"venue": "MAZE", "year": 2026}], ids=["same", "dated"]
+)
 ORDERS = pytest.mark.parametrize("order", [1, -1])
 
 
@@ -27,7 +29,9 @@ def test_a_list_pasted_again_with_the_mistake_put_right_has_its_ids(shelf, items
     shelf.undo()
     assert shelf.add(*items, **right).added == 2
     assert shelf.ids() == before
-    assert {str(at) for paper in shelf.papers().values() for at in paper.appearances} == {"MAZE 2026"}
+    assert {str(at) for paper in shelf.papers().values() for at in paper.appearances} == {
+        "MAZE 2026"
+    }
 
 
 def test_yearly_reports_come_back_with_their_own_ids(shelf):
@@ -139,4 +143,7 @@ def test_a_split_stands_when_its_file_is_read_again_with_more_fields(shelf, orde
     shelf.add(*items)
     rulings.split(shelf.store, None, *shelf.ids(), [2])
     shelf.add(*(item | {"volume": "3", "pages": "1-9"} for item in items[::order]), year=2026)
-    assert [shelf.record_ids(id) for id in shelf.ids()] == [[1, 3 + (order < 0)], [2, 3 + (order > 0)]]
+    assert [shelf.record_ids(id) for id in shelf.ids()] == [
+        [1, 3 + (order < 0)],
+        [2, 3 + (order > 0)],
+    ]

@@ -185,3 +185,11 @@ def test_the_site_shows_the_whole_record_and_asks_for_readable_keys(site):
     assert len(links) == 2
     for link in links:
         assert site.web.get(link.replace("&amp;", "&")).text.startswith("@article{orm2025slow,")
+
+
+def test_an_export_made_before_a_merge_changes_nothing_after_it(site):
+    site.add(PAPER | {"title": "Ebb"}, PAPER | {"title": "<i>Flow</i>", "venue": "Tide Days"})
+    earlier = site.write(download(site, "bibtex"))
+    site.cli("merges", "join", *ids(site))
+    before = download(site, "jsonl")
+    assert site.index(earlier)["unchanged"] == 2 and download(site, "jsonl") == before
