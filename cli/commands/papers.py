@@ -39,7 +39,9 @@ def edits(paper_id: str) -> None:
     with workspace() as here:
         found = editing.edited(here.store, None, paper_id)
     for one in found.corrections:
-        click.echo(printable(f"{one.id:<4} {one.made_at}  {one.field} {one.editor}: {one.text}"))
+        click.echo(
+            printable(f"{one.id:<4} {one.made_at}  {one.field} set {one.editor}: {one.text}")
+        )
 
 
 @papers.command()

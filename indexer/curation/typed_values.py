@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from indexer.readers.entries import MAX_AUTHORS, MAX_LABEL, read_year
+from indexer.readers.entries import MAX_AUTHORS, MAX_LABEL, MAX_TEXT, read_year
 from papersearch.errors import BadParameter
 from papersearch.markup import plain
 from papersearch.names import clean_authors, split_authors
@@ -48,7 +48,7 @@ def read_values(typed: Mapping[str, str]) -> dict[str, dict[str, Any]]:
 def _authors(text: str) -> dict[str, Any]:
     """A name on each line, or a single line of names."""
     written = text.splitlines()
-    lines = list(filter(None, (_line(line, MAX_LABEL * MAX_LABEL) for line in written)))
+    lines = list(filter(None, (_line(line, MAX_TEXT) for line in written)))
     names, is_cut = split_authors(lines[0]) if len(lines) == 1 else clean_authors(lines)
     if len(names) > MAX_AUTHORS:
         raise BadParameter("A paper has at most {most:,} authors.", most=MAX_AUTHORS)

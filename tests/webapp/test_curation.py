@@ -153,7 +153,7 @@ def test_the_commands_edit_and_hide_and_a_backup_keeps_it_all(site, install):
         assert new.titles() == ["Ledgers", "Drift"]
         assert second in new.cli("papers", "hidden").stdout
         assert "1 pairs" in new.cli("merges", "apart").stdout
-        assert "title on the server: Ledgers" in new.cli("papers", "edits", first).stdout
+        assert "title set on the server: Ledgers" in new.cli("papers", "edits", first).stdout
         new.cli("papers", "revert", first, 1)
         new.cli("papers", "unhide", second)
         assert new.titles() == [FULL["title"], LAUNDRY["title"], "Drift"]

@@ -23,17 +23,16 @@ ITEMS = [
 ]
 
 
-def step(shelf, chance, files):
+def step(shelf, chance, standing):
     store, ids = shelf.store, shelf.ids()
     action = chance.choice("add add add undo undo join apart reopen split edit hide unhide".split())
     if action == "add":
-        file = chance.sample(ITEMS, chance.randint(1, 3)), chance.choice([None, None, 2025, 1990])
-        shelf.add(*file[0], year=file[1])
+        items = chance.sample(ITEMS, chance.randint(1, 3))
+        shelf.add(*items, year=chance.choice([None, None, 2025, 1990]))
         with store.reading() as connection:
-            files[imports.history(connection)[-1].id] = file
-    elif action == "undo" and files:
-        shelf.undo(number := chance.choice(list(files)))
-        del files[number]
+            standing.append(imports.history(connection)[-1].id)
+    elif action == "undo" and standing:
+        shelf.undo(standing.pop(chance.randrange(len(standing))))
     elif action in ("join", "apart", "reopen") and len(ids) > 1:
         rule = {"join": rulings.join, "apart": rulings.keep_apart, "reopen": rulings.reopen}[action]
         rule(store, None, *chance.sample(ids, 2))
@@ -70,7 +69,7 @@ def check(shelf):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_papers_follow_from_their_records_and_rulings_hold(shelf, seed):
-    chance, files = random.Random(seed), {}
+    chance, standing = random.Random(seed), []
     for _ in range(40):
-        step(shelf, chance, files)
+        step(shelf, chance, standing)
         check(shelf)
