@@ -43,7 +43,9 @@ class Refusal(InputError):
 
 def reading_of(source: Source, options: Options, report: Callable[[str], None]) -> Reading:
     if source.name == PASTED:
+        # A browser has decoded a paste already, so no other encoding can be right.
         source = replace(source, name=Message("Pasted text"))
+        options = replace(options, encoding=None)
     return Reading([source], report, options.venue, options.year, options.columns, options.encoding)
 
 

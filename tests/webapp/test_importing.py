@@ -167,6 +167,10 @@ def test_a_workbooks_remarks_are_chinese_after_being_stored(desk):
     assert "电子表格" in page
 
 
+def test_a_paste_has_no_encoding_to_choose(desk):
+    assert "周岚" in desk.get(desk.submit(text="title,authors\nA,周岚\n", encoding="cp1252")).text
+
+
 def test_the_size_limits(desk, monkeypatch):
     text = big_file(700)[0].read().decode()
     assert desk.post("/import", text=text, file=(io.BytesIO(), "")).status_code == 303

@@ -22,6 +22,7 @@ def rewritten(item: dict[str, Any], source: Source) -> dict[str, Any]:
         "title": item.get("title"),
         "authors": _authors(item),
         "doi": item.get("doi"),
+        "categories": text(categories),
         "comment": item.get("comments"),
         **preprint(
             text(item.get("id")),

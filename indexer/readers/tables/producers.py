@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import orjson
 
 from indexer.readers import own
+from indexer.readers.fields import bare
 from indexer.readers.values import Value
 
 Offers = dict[str, list[Value]]
@@ -33,8 +34,8 @@ class Producer:
 
 
 def producer_of(headers: Iterable[str]) -> Producer | None:
-    named = set(headers)
-    return next((producer for producer in PRODUCERS if producer.signs <= named), None)
+    named = {bare(header) for header in headers if len(header) < 80}
+    return next((one for one in PRODUCERS if named.issuperset(map(bare, one.signs))), None)
 
 
 def _own(offers: Offers) -> None:

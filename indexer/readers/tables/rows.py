@@ -133,9 +133,10 @@ def _places(cells: list[str], producer: Producer | None, source: Source) -> fiel
     if not producer or not producer.fields:
         return fields.layout(cells, source.columns)
     own: fields.Layout = {}
+    names = list(map(fields.bare, cells))
     for name, field in producer.fields.items():
-        if name in cells and field not in source.columns:
-            own[field] = (*own.get(field, ()), cells.index(name))
+        if name.lower() in names and field not in source.columns:
+            own[field] = (*own.get(field, ()), names.index(name.lower()))
     # Only a table with a title has a layout, and the tool may have its own name for that too.
     columns = {"title": cells[own["title"][0]]} if "title" in own else {}
     places = fields.layout(cells, columns | dict(source.columns))
