@@ -26,8 +26,10 @@ def check_ratio(name: str, packed: int, size: int) -> None:
 def unpacked(file: IO[bytes], name: str) -> IO[bytes]:
     # Try the start first, so that a plain bomb is refused before any of it is parsed.
     start = file.read(ALWAYS_UNPACKED // MAX_RATIO)
-    size = len(zlib.decompressobj(wbits=31).decompress(start, ALWAYS_UNPACKED + 1))
-    check_ratio(name, len(start), size)
+    trial, size = zlib.decompressobj(wbits=31), 0
+    for at in range(0, len(start), 1024):  # Each piece unpacks to a megabyte at most.
+        size += len(trial.decompress(start[at : at + 1024]))
+        check_ratio(name, len(start), size)
     file.seek(0)
     return io.BufferedReader(_Unpacking(file, name), 64 * 1024)
 

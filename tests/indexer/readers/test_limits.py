@@ -96,7 +96,7 @@ def test_a_small_file_takes_little_memory(save, case, said):
     assert path.stat().st_size < 200_000
     report = subprocess.check_output([sys.executable, "-c", MEASURED, path], cwd=ROOT)
     megabytes, output = json.loads(report)
-    assert said in output and megabytes < 150
+    assert said in output and megabytes < 120
 
 
 def test_a_file_that_is_read_whole_has_a_size_limit(read, monkeypatch):
