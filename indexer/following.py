@@ -165,19 +165,18 @@ def _record(connection: Connection, follow: Follow, intake: Intake) -> None:
     added = imports.get(connection, intake.import_id).counts.added if intake.import_id else 0
     now = datetime.now(UTC)
     daily = now.replace(hour=DAILY_HOUR, minute=0, second=0)
-    if intake.failures:
-        outcome = {"trouble": intake.failures[0], "due_at": clock.now(RETRY_AFTER)}
-        follows.update(connection, follow.name, total=follow.total + added, **outcome)
-    else:
-        follows.update(
-            connection,
-            follow.name,
-            succeeded_at=clock.now(),
-            added=added,
-            total=follow.total + added,
-            trouble=None,
-            due_at=(daily + timedelta(days=daily <= now)).isoformat(timespec="seconds"),
-        )
+    tomorrow = (daily + timedelta(days=daily <= now)).isoformat(timespec="seconds")
+    # A conference's list that is short will be as short in an hour, and it is a large file.
+    soon = intake.failures and (follow.name.startswith(ARXIV) or not intake.counts.read)
+    success = {} if intake.failures else {"succeeded_at": clock.now(), "added": added}
+    follows.update(
+        connection,
+        follow.name,
+        total=follow.total + added,
+        trouble=next(iter(intake.failures), None),
+        due_at=clock.now(RETRY_AFTER) if soon else tomorrow,
+        **success,
+    )
 
 
 def _running(connection: Connection) -> list[Job]:
