@@ -47,6 +47,16 @@ def judge_dormant(profile: Profile, member: Member) -> Match:
     return replace(match, verdict=verdict, is_correction=True)
 
 
+def contradicts(profile: Profile, group: Group) -> bool:
+    """Whether a paper that a record once belonged to is now known to be another publication."""
+    match = judge(profile, group, ())
+    if match.verdict.kind is Kind.SAME:
+        return False
+    if match.verdict.kind is Kind.CONFLICTING and match.verdict.reason != "abstract":
+        return True
+    return compare(profile, match.twin.profile, anywhere=True).kind > match.verdict.kind
+
+
 def may_join(home: Group, other: Group, link: Verdict) -> bool:
     """Whether the rules let a record that matches two papers show them to be one."""
     titled = all(group.paper and group.paper.record.title for group in (home, other))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from indexer.merging.groups import MAX_HOLDERS, Group, Member
-from indexer.merging.matching import Match, judge, judge_dormant, may_join
+from indexer.merging.matching import Match, contradicts, judge, judge_dormant, may_join
 from indexer.merging.profile import ID_LENGTH, Profile
 from indexer.merging.verdicts import Kind, Verdict
 from indexer.merging.workbench import Workbench
@@ -89,10 +89,11 @@ class Merger:
         former = self.bench.members.get(self._stored.get(profile.fingerprint, 0))
         matches = sorted(self._matches(profile), key=lambda match: match.rank)
         same = [match for match in matches if match.verdict.kind is Kind.SAME]
-        if former:
-            if former.group.members and not any(match.twin is former for match in same):
-                self.bench.part([former])  # Its paper has become one that it does not fit.
+        if former and self._is_displaced(former):
+            self.bench.part([former])
             same.insert(0, Match(Verdict(Kind.SAME), former))
+        elif former:  # It goes back to where it was, whatever else it is like.
+            same = [Match(Verdict(Kind.SAME), former)]
 
         home, present = self._gather(same)
         home = home or self._new_home(profile)
@@ -108,6 +109,11 @@ class Merger:
             return member.id, "added"
         changed = len(present) > 1 or _shown(present[0], home) != _shown(home.paper, home)
         return member.id, "enriched" if changed else "unchanged"
+
+    def _is_displaced(self, former: Member) -> bool:
+        if not former.group.members or self.bench.pairings.ruled(former, PairState.JOINED):
+            return False
+        return contradicts(former.profile, former.group)
 
     def _new_home(self, profile: Profile) -> Group:
         is_taken = profile.natural_id in self.bench.groups

@@ -17,14 +17,13 @@ def withdraw(change: Change, import_id: int, limit: int) -> int:
     found = records.unsight(change.connection, import_id, limit)
     bench = Workbench(change)
     bench.load(found.values())
-    leaving: dict[Group, list[Member]] = defaultdict(list)
-    for member in (bench.members[id] for id in sorted(found)):
-        if member.is_dormant:
-            leaving[member.group].append(member)
-    for group, members in leaving.items():
-        if group.members:
-            bench.drop([one for one in members if not bench.pairings.rulings.get(one.id)])
-            scatter(bench, group, _linked_sets(bench, group))
+    withdrawn = (bench.members[id] for id in sorted(found))
+    for group in dict.fromkeys(member.group for member in withdrawn if member.is_dormant):
+        if group.members and len(sets := _linked_sets(bench, group)) > 1:
+            # What held the parts together must come back as new, to join them again.
+            unruled = {one for one in group.dormant if not bench.pairings.rulings.get(one.id)}
+            bench.drop(list(unruled))
+            scatter(bench, group, [[one for one in found if one not in unruled] for found in sets])
         group.recombine()
     bench.save()
     return len(found)
@@ -36,8 +35,7 @@ def scatter(bench: Workbench, group: Group, sets: Sequence[list[Member]]) -> lis
     def seniority(members: list[Member]) -> tuple[bool, bool, int]:
         return min((one.is_dormant, one.first_paper_id != group.id, one.id) for one in members)
 
-    parted = sorted(sets, key=seniority)[1:]
-    return [bench.part(members) for members in parted if not all(m.is_dormant for m in members)]
+    return [bench.part(members) for members in sorted(sets, key=seniority)[1:]]
 
 
 def sides(group: Group, record_ids: Collection[int]) -> list[list[Member]]:
@@ -84,7 +82,7 @@ def _linked_sets(bench: Workbench, group: Group) -> list[list[Member]]:
     for member in sets.keys() - linking:
         compared = group.members[:MAX_HOLDERS]
         unite(member, min(compared, key=lambda other: member.profile.distance(other.profile)))
-    return list({id(found): found for found in sets.values()}.values())
+    return list({id(sets[member]): sets[member] for member in group.members}.values())
 
 
 def _likely_pairs(members: Sequence[Member]) -> Iterator[tuple[Member, Member]]:

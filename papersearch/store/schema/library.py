@@ -49,8 +49,8 @@ papers = Table(
 )
 
 # What a source said, as it was read. Equal records are stored once. `first_paper_id` is the id
-# to restore if a merge is taken back. When an undo removes a paper, its records stay, unsighted,
-# so that the paper gets its old id if it ever comes back. So does any record that has a ruling.
+# to restore if a merge is taken back. After an undo a record stays, unsighted, so that it has its
+# old paper and its rulings if it ever comes back.
 records = Table(
     "records",
     metadata,

@@ -147,3 +147,15 @@ def test_a_split_stands_when_its_file_is_read_again_with_more_fields(shelf, orde
         [1, 3 + (order < 0)],
         [2, 3 + (order > 0)],
     ]
+
+
+def test_records_return_to_their_own_papers_whatever_the_order_of_undoing(shelf):
+    files = [([BARE, UNTITLED], None), ([FULL], 2025), ([BARE], 1990)]
+    for items, year in files:
+        shelf.add(*items, year=year)
+    before = {id: len(shelf.record_ids(id)) for id in shelf.ids()}
+    for number in (1, 3, 2):
+        shelf.undo(number)
+    for items, year in files:
+        shelf.add(*items, year=year)
+    assert {id: len(shelf.record_ids(id)) for id in shelf.ids()} == before
