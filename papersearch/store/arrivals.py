@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from papersearch.store.rows import insert_rows, replace_rows, select_among
 from papersearch.store.schema import papers, records
@@ -24,13 +24,21 @@ def mark_backfill(connection: Connection, fingerprints: Sequence[str]) -> None:
 
 
 def backfill_after(connection: Connection, position: int) -> frozenset[str]:
-    """The papers that arrived after `position` and yet are not new. A paper's position is the
-    number of the record that made it."""
+    """The papers that arrived after `position` and yet are not new."""
+    return _backfill(connection, records.c.id > position)
+
+
+def backfill_among(connection: Connection, paper_ids: Sequence[str]) -> frozenset[str]:
+    return _backfill(connection, papers.c.id.in_(paper_ids))
+
+
+def _backfill(connection: Connection, condition: ColumnElement[bool]) -> frozenset[str]:
+    # A paper's position is the number of the record that made it.
     query = (
         select(papers.c.id)
         .join(records, records.c.paper_id == papers.c.id)
         .join(backfill, backfill.c.fingerprint == records.c.fingerprint)
-        .where(records.c.id > position, records.c.id == papers.c.position)
+        .where(condition, records.c.id == papers.c.position)
     )
     return frozenset(connection.scalars(query))
 

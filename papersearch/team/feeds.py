@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from papersearch.errors import NotFound
 from papersearch.paper import Paper
 from papersearch.search.searcher import Searcher
-from papersearch.store import clock, locks, members, papers, schema, searches
+from papersearch.store import arrivals, clock, locks, members, papers, schema, searches
 from papersearch.store.credentials import digest
 from papersearch.store.members import Member
 from papersearch.team import saved_searches, scopes
@@ -55,6 +55,8 @@ def entries(searcher: Searcher, member: Member, saved: SavedSearch) -> list[tupl
     search = scopes.narrowed(searcher.store, member, replace(saved.search, sort="added"))
     ids, recent = searcher.first_ids(search, MOST), clock.now(-RECENT)
     with searcher.store.reading() as connection:
+        old = arrivals.backfill_among(connection, ids)
+        ids = [id for id in ids if id not in old]
         arrived = searches.arrivals(connection, ids)
         ids = [id for at, id in enumerate(ids) if at < LATEST or arrived.get(id, "") >= recent]
         rows = papers.load(connection, ids)
