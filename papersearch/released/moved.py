@@ -4,6 +4,8 @@ A key is a module, or `module:name`. A value is a module, or `module:name` for a
 """
 
 MOVED = {
+    "indexer.readers.listing.lines": "indexer.retired.listing_roles",
+    "indexer.readers.listing.roles": "indexer.retired.listing_roles",
     "indexer.readers.bibtex.text:names": "indexer.readers.bibtex.authors",
     "indexer.readers.tables.xlsx": "indexer.readers.tables.workbook",
     "indexer.merging.regrouping:dismiss": "indexer.retired.regrouping",

@@ -9,9 +9,15 @@ from indexer.readers.entries import AREA_DOT, Entry, Problem, Reader
 from indexer.readers.fields import field_of
 from indexer.readers.labelled import labels
 from indexer.readers.labelled.labels import HEADING, NUMBERING, RULE
+from indexer.readers.leftovers import note_left_out
+from indexer.readers.listing import signs, vocabulary
+from indexer.readers.listing.titles import is_title
+from indexer.readers.paper_list.inline import Link
+from indexer.readers.paper_list.outline import HOUSEKEEPING
 from indexer.readers.people import looks_like_names
 from indexer.readers.source import Source
 from indexer.readers.values import entry_from
+from papersearch.messages import Message
 
 NO_TITLE = re.compile(r"\\?\[No title\\?\]")
 _DECISION = re.compile(r"\[(Oral|Spotlight|Poster)\]\s+", re.IGNORECASE)
@@ -38,19 +44,17 @@ def recognises(source: Source) -> bool:
         return False
     lines = enumerate(source.head.split("\n")[:600], 1)
     sections = [section for section in _sections(lines, source) if section.parts]
-    if any(section.labelled or NO_TITLE.match(section.heading) for section in sections[:5]):
+    if any(NO_TITLE.match(section.heading) or _has_fields(section) for section in sections[:5]):
         return True
     if not sections or not sections[0].level or any(map(_holds_listing, sections)):
         return False
-    by_people = [section.heading for section in sections if "authors" in section.parts]
-    titles = [heading for heading in by_people if len(heading.split()) > 3 or ":" in heading]
-    return len(titles) * 2 >= len(by_people)
+    return sum(map(_is_paper, sections)) * 2 >= len(sections)
 
 
 def read(source: Source) -> Iterator[Entry | Problem]:
     preamble, *sections = _sections(source.lines(), source)
     if preamble.parts.keys() >= {"authors", "abstract"}:
-        yield Problem(1, "this paper comes before the first heading")
+        yield Problem(1, Message("this paper comes before the first heading"))
     levels = Counter(section.level for section in sections if section.labelled) or Counter(
         section.level for section in sections if section.parts
     )
@@ -65,6 +69,10 @@ def read(source: Source) -> Iterator[Entry | Problem]:
                 papers[-1].parts.setdefault("abstract", []).extend(["", section.heading, "", *text])
         elif section.labelled and following.level <= section.level:
             papers.append(section)
+    # A manual has headings too, and a list of papers may end with those of a manual.
+    left = [paper for paper in papers if _is_housekeeping(paper)]
+    papers = [paper for paper in papers if not _is_housekeeping(paper)]
+    note_left_out(source, [section.heading for section in left])
     numbered = all(NUMBERING.match(paper.heading) for paper in papers)
     for paper in papers:
         yield _entry(
@@ -129,6 +137,31 @@ def _add(section: _Section, line: str, source: Source) -> None:
     else:
         parts.setdefault("abstract", []).extend(["", line])
         section.open_field = "abstract"
+
+
+def _has_fields(section: _Section) -> bool:
+    """Whether the labels are those of a paper. "Author:" and "Link:" may be a program's."""
+    names = section.parts.keys() - {"abstract", "url", "code_url", "authors", "date", "comment"}
+    is_own = bool(names) or _is_paper(section) or len(section.parts) > 2
+    return section.labelled and is_own and not _is_housekeeping(section)
+
+
+def _is_paper(section: _Section) -> bool:
+    title = labels.split_link(NUMBERING.sub("", section.heading[:500], count=1))[0]
+    abstract = " ".join(section.parts.get("abstract", ()))[:3000]
+    if _is_housekeeping(section) or "authors" not in section.parts:
+        is_cited = is_title(title) and any(
+            Link("", url).is_to_paper for url in section.parts.get("url", ())
+        )
+        return not _is_housekeeping(section) and (is_cited or signs.is_research(abstract))
+    is_long = len(title.split()) > 3 or ":" in title
+    is_titled = is_title(title) or (is_long and not vocabulary.PAGE.search(title))
+    return is_titled or (section.labelled and signs.is_research(abstract))
+
+
+def _is_housekeeping(section: _Section) -> bool:
+    is_named = HOUSEKEEPING.fullmatch(section.heading[:100])
+    return bool(is_named) and not (section.labelled and section.parts.keys() & {"title", "year"})
 
 
 def _continues(lines: list[str], line: str) -> bool:

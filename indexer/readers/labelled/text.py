@@ -5,12 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from indexer.readers.entries import AREA_DOT, Entry, Problem, Reader
+from indexer.readers import listing
+from indexer.readers.entries import Entry, Problem, Reader
 from indexer.readers.labelled import labels
 from indexer.readers.labelled.labels import HEADING, NUMBERING, RULE, Label
+from indexer.readers.leftovers import note_left_out
+from indexer.readers.listing import furniture, signs, vocabulary
 from indexer.readers.people import looks_like_names
 from indexer.readers.source import Source
 from indexer.readers.values import Value, entry_from
+from papersearch.messages import Message
 
 # Labels that end an abstract. Any other, such as "Results:", is part of it.
 _ASIDE = re.compile(
@@ -48,9 +52,13 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Entry | Problem]:
     parts = _parts(source)
     if not any(part.field == "title" for part in parts):
-        parts = _with_bare_titles(parts)
+        yield from listing.read(source)  # Only their places tell the titles.
+        return
     if parts and not parts[0].name and any(len(line) > 300 for line in parts[0].lines):
-        yield Problem(parts[0].line, "this text comes before the first label")
+        yield Problem(parts[0].line, Message("this text comes before the first label"))
+    if _lists_people(parts):
+        raise listing.no_papers(source)
+    note_left_out(source, _take_furniture(parts))
     for record in _records([part for part in parts if part.name]):
         if any(part.field for part in record):
             yield _entry(record)
@@ -72,6 +80,48 @@ def _parts(source: Source) -> list[_Part]:
     return parts
 
 
+def _lists_people(parts: list[_Part]) -> bool:
+    """Whether "Title:" gives a person's post, in records with no authors or abstract."""
+    titles = [part.lines[0][:200] for part in parts if part.field == "title"]
+    posts = sum(title.count(" ") < 6 and bool(vocabulary.PAGE.search(title)) for title in titles)
+    return posts * 2 > len(titles) and not any(p.field in ("authors", "abstract") for p in parts)
+
+
+def _take_furniture(parts: list[_Part]) -> list[str]:
+    """Removes and returns the page's heading, and the buttons and footer below any value."""
+    below = [line for part in parts[1:] for line in part.lines[1:] if 0 < len(line) < 100]
+    counts = Counter(map(furniture.shape, below))
+    often = max(1, sum(part.field == "title" for part in parts) / 3)
+
+    def is_furniture(line: str) -> bool:
+        if not 0 < len(line) < 200 or vocabulary.NOTICE.search(line):
+            return 0 < len(line) < 200
+        is_button = vocabulary.is_control(line) or counts[furniture.shape(line)] > often
+        return is_button and not (signs.ends_sentence(line) or _is_team(line))
+
+    left = [line for line in parts[0].lines if 0 < len(line) <= 300]
+    for part in parts[1:]:
+        for at, line in enumerate(part.lines[1:], 1):
+            above = part.lines[at - 1]
+            # A value that is still open goes on, whatever its next line looks like.
+            is_open = (
+                (not part.lines[0] and at < 3) or above.endswith((",", ";")) or line[:2] == "- "
+            )
+            is_open |= part.field == "abstract" and bool(above) and not signs.ends_sentence(above)
+            if not is_open and is_furniture(line):
+                rest = part.lines[at:]
+                # What follows a button is the page's too, unless it is the abstract.
+                kept = dict.fromkeys(t for t in rest if signs.is_research(t) or _is_team(t))
+                left += [text for text in rest if text and text not in kept]
+                part.lines[at:] = [piece for text in kept for piece in ("", text)]
+                break
+    return left
+
+
+def _is_team(line: str) -> bool:
+    return "," in line and looks_like_names(line)
+
+
 def _opens_part(label: Label, current: _Part, after_blank: bool) -> bool:
     if label.field or _ASIDE.fullmatch(label.name):
         return True
@@ -79,31 +129,6 @@ def _opens_part(label: Label, current: _Part, after_blank: bool) -> bool:
     return (
         current.field != "abstract" and bool(current.name) and (label.bulleted or not after_blank)
     )
-
-
-def _with_bare_titles(parts: list[_Part]) -> list[_Part]:
-    """Where titles have no label, they and the area stand just above a record's first label."""
-    opener = parts[1].name if len(parts) > 1 else ""
-    result: list[_Part] = []
-    for part in parts:
-        if result and part.name == opener:
-            above = result[-1].lines
-            found: list[_Part] = []
-            for at in range(len(above) - 1, 0 if result[-1].name else -1, -1):
-                if text := above[at]:
-                    field = "area" if AREA_DOT.search(text) else "title"
-                    prose = len(text) > 300 or _ENDS_SENTENCE.search(text) or text[0].islower()
-                    if prose or text == "论文检索" or any(f.field == field for f in found):
-                        break
-                    numbering = NUMBERING.match(text)
-                    text = text[numbering.end() :] if numbering else text
-                    found.insert(0, _Part(result[-1].line + at, field, field, [text], False))
-                    del above[at:]
-            if found:
-                found[0].after_blank, part.after_blank = True, False
-            result += found
-        result.append(part)
-    return result
 
 
 def _records(parts: list[_Part]) -> Iterator[list[_Part]]:
@@ -179,4 +204,4 @@ def _is_loose(part: _Part, at: int) -> bool:
     return is_names or len(line) > 200 or (len(line) > 40 and bool(_ENDS_SENTENCE.search(line)))
 
 
-READER = Reader("labelled text", recognises, read)
+READER = Reader(Message("labelled text"), recognises, read)

@@ -1,87 +1,95 @@
-"""A pasted listing: for each paper an area, perhaps a title, the authors and an abstract.
+"""A pasted listing: papers with no labels, among whatever else was on the page.
 
-Nothing but the text says which line is which, and any blank line may be missing. So each line
-gets a cost for each role (`lines`), and the cheapest reading of the whole file wins (`roles`).
+The text is cut into `blocks`, and each is scored for each role (`weighing`). The order of roles
+that repeats is the `pattern`. What fits it makes `drafts`, less the page's `frame`, and the
+`remainder` is reported.
 """
 
-import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 
-from indexer.readers.entries import Entry, Problem, Reader, make_entry
-from indexer.readers.listing.lines import Line, Role, area_parts, describe
-from indexer.readers.listing.roles import assign_roles
+from indexer.readers.entries import Entry, Problem, Reader
+from indexer.readers.leftovers import note_left_out, quoted
+from indexer.readers.listing import frame, furniture, pattern, remainder, titles
+from indexer.readers.listing.blocks import blocks_in
+from indexer.readers.listing.drafts import Draft
+from indexer.readers.listing.pattern import ABSTRACT, TITLE, Pattern
+from indexer.readers.listing.weighing import weigh
 from indexer.readers.source import Source
-from papersearch.folding import CJK
-
-_CJK_EDGE = re.compile(f"[{CJK}\u3000-\u303f\uff00-\uffef]")
-_NUMBERING = re.compile(r"^(?:\[\d{1,5}\]|\d{1,5}[.)、])\s+")
-
-
-@dataclass
-class _Draft:
-    line: int
-    parts: dict[Role, list[Line]] = field(default_factory=dict)
-
-    def text(self, role: Role) -> str | None:
-        return _unwrapped(self.parts[role]) if role in self.parts else None
+from papersearch.errors import InputError
+from papersearch.messages import Message
 
 
 def read(source: Source) -> Iterator[Entry | Problem]:
-    drafts: list[_Draft] = []
-    for line, role, starts_record in assign_roles(describe(source.text().split("\n"))):
-        if starts_record:
-            drafts.append(_Draft(line.number))
-        drafts[-1].parts.setdefault(role, []).append(line)
-    _drop_headers(drafts)
-    return map(_entry, drafts)
+    blocks = blocks_in(source.text().split("\n"), source.columns)
+    furniture.trim(blocks)
+    weigh(blocks)
+    found, fitting = pattern.find(blocks)
+    papers, framing = frame.without_frame([Draft(blocks, found, parts) for parts in fitting])
+    whole = [draft for draft in papers if not draft.fault]
+    bare = titles.bare_titles(blocks)
+    if len(bare) > 2 * sum(draft.is_research for draft in whole) + 1 or not _are_papers(whole):
+        papers, framing = [Draft(blocks, Pattern((TITLE,)), {TITLE: [at]}) for at in bare], []
+    if not papers:
+        raise no_papers(source)
+    return _read(papers, framing, source)
 
 
-def _drop_headers(drafts: list[_Draft]) -> None:
-    """A line that opens the file is no title if it recurs, or if the other papers have none."""
-    titles = Counter(draft.text(Role.TITLE) for draft in drafts if Role.TITLE in draft.parts)
-    if not drafts or next(iter(drafts[0].parts)) is not Role.TITLE:
-        return
-    header = drafts[0].text(Role.TITLE)
-    alone = len(drafts[0].parts) == 1
-    if alone or titles[header] > 1 or (len(titles) == 1 and len(drafts) > 2):
-        for draft in drafts:
-            if draft.text(Role.TITLE) == header:
-                del draft.parts[Role.TITLE]
-        drafts[:] = [draft for draft in drafts if draft.parts]
-
-
-def _entry(draft: _Draft) -> Entry | Problem:
-    title, authors, abstract = map(draft.text, (Role.TITLE, Role.AUTHORS, Role.ABSTRACT))
-    if not authors:
-        start = (title or abstract or draft.text(Role.AREA) or "")[:40]
-        lacks = "line of authors" if title or abstract else "authors and no abstract"
-        return Problem(draft.line, f"the record has no {lacks} (it reads “{start}…”)")
-    if not title and not abstract:
-        return Problem(draft.line, f"the record by “{authors[:40]}…” has no abstract")
-    area, subarea = area_parts(draft.text(Role.AREA) or "")
-    return make_entry(
-        draft.line,
-        title=title and _NUMBERING.sub("", title),
-        authors=authors,
-        abstract=abstract,
-        area=area,
-        subarea=subarea,
+def no_papers(source: Source) -> InputError:
+    return InputError(
+        "{file}: no papers found, because nothing in this text repeats as a list of papers does. "
+        "We read copied paper pages (authors with a title or an abstract), lists of titles, "
+        "Markdown paper lists, tables with a title column, BibTeX, RIS and JSON.",
+        file=source.name,
     )
 
 
-def _unwrapped(lines: list[Line]) -> str:
-    pieces = [lines[0].text]
-    for line in lines[1:]:
-        left, right = pieces[-1], line.text
-        broken_word = re.search(r"[^\s-][-‐]+$", left[-4:]) and not re.match(
-            r"(?:and|or|to|vs\.?) ", right
+def _are_papers(drafts: Sequence[Draft]) -> bool:
+    """Whether many drafts are plainly research. One alone must hold much of the text's prose."""
+    evident = sum(draft.is_research for draft in drafts)
+    if evident != 1:
+        return evident * 3 >= max(1, len(drafts))
+    taken = {at for draft in drafts for at in draft.places}
+    sizes = Counter[bool]()
+    for at, block in enumerate(drafts[0].blocks):
+        sizes[at in taken] += len(block.text) * (at in taken or block.role is ABSTRACT)
+    return len(drafts) < 4 and sizes[True] > sizes[False] / 2
+
+
+def _read(papers: list[Draft], framing: list[Draft], source: Source) -> Iterator[Entry | Problem]:
+    blocks = papers[0].blocks
+    frame.drop_footer(papers)
+    frame.drop_odd_areas(papers)
+    doubts = [
+        (
+            draft.first.line,
+            Message(
+                "{text} is read as a title, though most papers here have none",
+                text=quoted(draft.text(TITLE)),
+            ),
         )
-        broken_dash = re.match(r"--+\w", right)
-        cjk = _CJK_EDGE.match(left[-1]) and _CJK_EDGE.match(right[0])
-        pieces += ["" if broken_word or broken_dash or cjk else " ", right]
-    return "".join(pieces)
+        for draft in frame.settle_rare_titles(papers)
+    ]
+    extras = remainder.labelled(papers)
+    items = [d.entry(blocks[at] for at in extras.get(n, ())) for n, d in enumerate(papers)]
+    rest = set(range(len(blocks))).difference(*extras.values(), *(d.places for d in papers))
+    for stray in remainder.strays(papers, framing, sorted(rest)):
+        cause = stray.fault or Message(
+            "this is not laid out like the other papers (it reads {text})",
+            text=quoted(stray.first.text),
+        )
+        items.append(Problem(stray.first.line, cause))
+        rest.difference_update(stray.places)
+    note_left_out(source, [blocks[at].text for at in sorted(rest)])
+    for line, doubt in sorted([*doubts, *remainder.doubts(papers, framing)]):
+        source.note(
+            Message("{file}, line {line}: {doubt}.", file=source.name, line=line, doubt=doubt)
+        )
+    yield from sorted(items, key=lambda item: item.line)
 
 
-READER = Reader("a listing of areas, authors and abstracts", lambda source: True, read)
+READER = Reader(
+    Message("a listing of areas, authors and abstracts", on_page="conference listing"),
+    lambda source: True,
+    read,
+)

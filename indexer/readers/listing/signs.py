@@ -1,0 +1,176 @@
+"""What a line's own text says for its being authors, a title, an area or an abstract.
+
+A score is evidence: above 0 it speaks for the role, below 0 against it.
+"""
+
+import re
+from collections.abc import Container
+from enum import Enum
+from functools import lru_cache
+
+from indexer.readers.entries import AREA_DOT
+from indexer.readers.listing import vocabulary as words
+from papersearch.folding import HAN, HAS_CJK
+from papersearch.names import PARTICLES, split_authors
+
+NEVER = -60.0
+_WEAK_DOTS = tuple(map(re.compile, (r" ?[>＞|｜] ?", r" [.．*] |．", r" [-–—]{1,3} ", r" / ")))
+_SENTENCE_END = re.compile(r"(?:[.?!。？！…][\"'”’)）\]}*$]{0,6}|</p>|://\S+)$")
+_SENTENCE_BREAK = re.compile(r"[a-z]{3}\. [A-Z]|。.")
+_BETWEEN_NAMES = re.compile(r"[,;，、；·•|\t]")
+_CODE = re.compile(r"://|\w@\w|[;{]$|^[<#/$>}]\W|\w\(\)|\w_\w+[ (.=]| [=!]= |\w\.\w+\(|^\w+ = |\t")
+_TAG = re.compile(r"</?[\w-]{1,20}>")
+_DATE = re.compile(r"(?<![\w-])(?:19|20)\d\d\b|\d:\d\d|\d[年月]")
+
+
+class Role(Enum):
+    AREA = "area"
+    TITLE = "title"
+    AUTHORS = "authors"
+    ABSTRACT = "abstract"
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-200:]))
+
+
+def length(text: str) -> float:
+    """Roughly in English words."""
+    return text.count(" ") + 1 + (0 if text.isascii() else len(HAS_CJK.findall(text)) / 2)
+
+
+def area_parts(text: str) -> tuple[str | None, str | None]:
+    """The area and the subarea on a line, however the dot between them is spelt."""
+    text = " ".join(text.split())
+    for dot in (AREA_DOT, *_WEAK_DOTS):
+        area, *rest = dot.split(text, maxsplit=1)
+        if rest:
+            return area or None, rest[0] or None
+    return text or None, None
+
+
+def as_area(text: str) -> float:
+    if len(text) > 150 or ends_sentence(text) or not text[0].isalnum():
+        return NEVER
+    if re.search(r"[$\\=%<;]|\w: |(?<!etc)[.?!] [A-Za-z]|\d(?!D)", text.replace(" . ", " · ")):
+        return NEVER
+    area, subarea = area_parts(text)
+    if not area or length(area) > 7 or words.is_control(area) or words.PAGE.search(area):
+        return NEVER
+    if subarea and AREA_DOT.search(text):
+        return 4 if words.is_topic(text) else 2 - 2 * (len(AREA_DOT.findall(text)) > 1)
+    if not words.is_topic(area) or (not subarea and "、" in area):
+        return 1 if subarea and words.is_topic(subarea) else -0.75
+    return (4 if subarea else 2) - max(0, length(area) - 3) / 2 - 2 * area[0].islower()
+
+
+def as_title(text: str) -> float:
+    text = _TAG.sub("", text[:2000])
+    size = length(text)
+    if size > 45 or len(text) > 400 or not re.search(r"[^\W\d_]{2}", text):
+        return NEVER
+    linked = ":" in text or "的" in text or not words.FUNCTION.isdisjoint(text.lower().split())
+    capitals = capital_share(text)
+    score = min(1.5, size - 2.5) + words.is_topic(text) + linked / 2 + (capitals > 0.8) / 2
+    commas = len(_BETWEEN_NAMES.findall(text))
+    closed = text.endswith(",") or (ends_sentence(text) and text[-1] not in "?!？！")
+    doubts = (
+        (1.5, text.islower() and not HAS_CJK.search(text)),
+        (3, commas * 4 > size and commas > 1 and not linked and " and " not in text),
+        (2, not linked and re.search("[;；]", text)),
+        (2, closed and size > 20 and capitals < 0.5),
+        (6, " · " in text),
+        (3, " | " in text),
+        (2, _SENTENCE_BREAK.search(text)),
+        (1 + (capitals < 0.5) / 2, closed),
+        (3, closed and words.CLAUSE.search(text)),
+        (4, words.PAGE.search(text) and (size < 6 or not linked or ":" not in text)),
+        (3, words.RESEARCH_CLAIM.match(text)),
+        (1, words.EVERYDAY.search(text)),
+        (1.5, _DATE.search(text)),
+        (3, len(re.findall(r"\d", text)) * 6 > len(text)),
+        (4, "$" not in text and _CODE.search(text)),
+        ((size - 25) / 4, size > 25),
+    )
+    return score - sum(weight for weight, holds in doubts if holds)
+
+
+def as_abstract(text: str) -> float:
+    start = _TAG.sub("", text[:1000])
+    size, ends = length(start), ends_sentence(text)
+    if 3 < size < 45 and capital_share(start) > 0.85 and not HAS_CJK.search(start):
+        return -3
+    if size < 20 and text.endswith(("?", "？")):
+        return -2
+    cue = bool(words.RESEARCH_CLAIM.search(start))
+    return min(6, size / 8 + (1 if ends else -2.5) + 3 * cue)
+
+
+def as_authors(text: str, common: Container[str] = ()) -> tuple[float, int]:
+    """The score, and the number of names. `common` has words known to be no one's name."""
+    names, cut = _names(text[:2000].rstrip(":"))
+    if not names:
+        return NEVER, 0
+    doubt = sum(_doubt(name, common) for name in names) / len(names)
+    score = (3 if len(names) == 1 else 5) + min(1, len(names) / 6) + 2 * cut - 9 * doubt
+    return score - 4 * bool(AREA_DOT.search(text) and doubt > 0.3), len(names) + cut
+
+
+def is_names(text: str) -> bool:
+    return as_authors(text)[0] > 2
+
+
+def is_research(text: str) -> bool:
+    """Whether prose reads as an abstract, rather than as minutes, a letter or a manual."""
+    start = text[:3000]
+    terms = {term.lower()[:5] for term in words.RESEARCH_TERM.findall(start)}
+    everyday = len(words.EVERYDAY.findall(start))
+    return 3 * bool(words.RESEARCH_CLAIM.search(start)) + len(terms) - 2 * everyday >= 3
+
+
+@lru_cache(maxsize=1024)
+def _names(text: str) -> tuple[tuple[str, ...], bool]:
+    separators = len(_BETWEEN_NAMES.findall(text)) + text.count(" and ")
+    if len(text) > 200 and separators * 60 < len(text):
+        return (), False
+    if len(re.findall(r" (?:the|of|that|we|is|to|in|for|with|are|a) ", text)) > 2 + len(text) / 200:
+        return (), False
+    if re.search(r"(?: [a-z][a-z-]{1,30}){6}|\S{300}|\s{50}|本文", text):
+        return (), False
+    names, cut = split_authors(text)
+    is_sentence = not cut and len(names) < 3 and re.search(r" [a-z]+[.?!]$", text[-40:])
+    return ((), False) if is_sentence else (names, cut)
+
+
+def _doubt(name: str, common: Container[str]) -> float:
+    """0 for what reads as a person's name, up to 1 for what does not."""
+    if len(name) > 150:
+        return 1
+    name = re.sub(r" ?\([^()]*\)", "", name) or name
+    if words.is_control(name) or words.PAGE.search(name) or words.EMPLOYER.search(name):
+        return 1
+    if re.fullmatch(rf"[{HAN}· ]+", name):
+        if len(name) > 12 or words.is_topic(name):
+            return 1
+        return (
+            0 if "·" in name else 0.9 if len(name) > 4 else 0.25 * (name[0] not in words.SURNAMES)
+        )
+    parts = name.split()
+    if len(parts) > 7 or re.search(r"[\d:%$=?!<>/\\{}\[\]。]|[a-z]{4}\. ", name):
+        return 1
+    lower = [part for part in parts if part.islower() and part not in PARTICLES]
+    if words.FUNCTION.intersection(lower):
+        return 1
+    if words.is_topic(name):
+        return 1 if len(parts) > 3 else 0.8
+    if len(parts) == 1:
+        return 0.5
+    ordinary = all(part.lower() in common for part in parts)
+    odd_case = (0.15 if len(parts) < 3 else 0.4) * len(lower)
+    return min(1, odd_case + 0.2 * max(0, len(parts) - 4) + 0.5 * ordinary)
+
+
+def capital_share(text: str) -> float:
+    """The share of the longer words that begin with a capital."""
+    long = [token for token in text.split() if len(token) > 4]
+    return sum(token[0].isupper() for token in long) / max(1, len(long))

@@ -1,0 +1,1 @@
+"""Markdown lists of papers, as groups keep them on GitHub."""
