@@ -60,7 +60,8 @@ class Profile:
     @cached_property
     def natural_id(self) -> str:
         """The id of a paper that starts with this record. Fields added to `Record` leave it be."""
-        return Profile(Record(*_first_values(self.record))).fingerprint[:ID_LENGTH]
+        first = Record(*_first_values(self.record))
+        return (self if first == self.record else Profile(first)).fingerprint[:ID_LENGTH]
 
     @cached_property
     def barer_fingerprints(self) -> set[str]:
