@@ -31,7 +31,7 @@ class Authors:
 
     @cached_property
     def words(self) -> set[str]:
-        return {word for person in self.people for word in person[0] if len(word) > 2}
+        return {word for person in self.people for word in person[0]}
 
     def agree(self, other: "Authors") -> bool | None:
         """None if either names nobody. A cut list agrees with any list that it starts."""
@@ -52,9 +52,12 @@ class Authors:
         return True
 
     def share_words(self, other: "Authors") -> bool:
-        """Whether they are one list that was divided into names in two ways."""
-        shared = len(self.words & other.words)
-        return shared > 0 and shared >= 0.75 * max(len(self.words), len(other.words))
+        """Whether they are one list, divided into names in two ways or with markup left in one."""
+        few, many = sorted((self.words, other.words), key=len)
+        if len(few & many) >= 0.75 * len(many):
+            return True
+        has_debris = len(self.people) == len(other.people) and len(many) > len(few) + 1
+        return has_debris and {word[:4] for word in few} <= {word[:4] for word in many}
 
     def share_first(self, other: "Authors") -> bool:
         return any(other.places.get(form) == 0 for form in self.sought[0])

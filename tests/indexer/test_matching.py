@@ -91,8 +91,11 @@ def test_the_known_faults(shelf, file, expected):
     assert outcome(shelf) == expected
 
 
-def test_xu_is_not_xue(shelf):
-    assert shelf.add(BARE | {"authors": ["Lin Xu"]}, BARE | {"authors": ["Lin Xue"]}).added == 2
+@pytest.mark.parametrize(
+    "names", [("Lin Xu", "Lin Xue"), ("Li Wang", "Yu Wang"), ("Wei Chen", "Wei Cheng")]
+)
+def test_like_names_are_not_one_person(shelf, names):
+    assert shelf.add(*(BARE | {"authors": [name]} for name in names)).added == 2
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ READINGS = {
     "a short abstract alone": (Record(abstract="On drift."), {"abstract": "On drift."}),
     "an encoded DOI": (Record(TITLE, AUTHORS, doi="10.5555/a%281%29"), {"title": TITLE, "authors": TEAM, "doi": "10.5555/a%281%29"}),
     "names run together": (Record(TITLE, (" ".join(TEAM),)), {"title": TITLE, "authors": TEAM}),
+    "markup left in a name": (Record(TITLE, ("Nela Brisifmmode else fi",)), {"title": TITLE, "authors": ["Nela Brisk"]}),
     "a lost subtitle": (Record(TITLE, AUTHORS), {"title": f"{TITLE}: An Audit", "authors": TEAM}),
     "authors unread": (Record(TITLE, year=2020), {"title": TITLE, "authors": TEAM, "year": 2020}),
 }  # fmt: skip
