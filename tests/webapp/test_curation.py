@@ -161,4 +161,4 @@ def test_the_commands_edit_and_hide_and_a_backup_keeps_it_all(site, install):
 
 def test_the_empty_home_page_leads_to_the_import_screen(site):
     site.cli("reindex")
-    assert '<a class="button" href="/import">' in site.web.get("/").text
+    assert 'href="/import">Import papers</a>' in site.web.get("/").text
