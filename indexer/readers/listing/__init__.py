@@ -80,7 +80,8 @@ def _read(papers: list[Draft], framing: list[Draft], source: Source) -> Iterator
         )
         items.append(Problem(stray.first.line, cause))
         rest.difference_update(stray.places)
-    note_left_out(source, [blocks[at].text for at in sorted(rest)])
+    if rest != {0} or len(blocks[0].text) > 30:  # A short heading alone is not worth a remark.
+        note_left_out(source, [blocks[at].text for at in sorted(rest)])
     for line, doubt in sorted([*doubts, *remainder.doubts(papers, framing)]):
         source.note(
             Message("{file}, line {line}: {doubt}.", file=source.name, line=line, doubt=doubt)

@@ -1,6 +1,5 @@
 """The blocks that the pattern gives to one paper, and the entry that they make."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -14,8 +13,6 @@ from indexer.readers.listing.titles import is_title
 from indexer.readers.values import Value, entry_from
 from indexer.readers.wrapping import unwrapped
 from papersearch.messages import Message
-
-_CLOSING_MARK = re.compile(r"[:：]$|(?<=[^\W\d]{2})(?<!\bal)(?<!\b[JS]r)(?<!\betc)\.$")
 
 
 @dataclass
@@ -36,7 +33,7 @@ class Draft:
     def text(self, role: Role) -> str:
         own = [self.blocks[at] for at in self.parts.get(role, ())]
         if role is AUTHORS:
-            return ", ".join(_CLOSING_MARK.sub("", block.text) for block in own)
+            return ", ".join(signs.without_closing_mark(block.text) for block in own)
         return unwrapped(block.marker * (role is ABSTRACT) + block.text for block in own)
 
     def score(self, role: Role) -> float:
@@ -48,11 +45,11 @@ class Draft:
     @property
     def is_research(self) -> bool:
         """Whether this alone would show that the text is about papers."""
-        is_titled, is_abstract = is_title(self.text(TITLE)), signs.is_research(self.text(ABSTRACT))
+        title, abstract = self.text(TITLE), self.text(ABSTRACT)
         if AUTHORS not in self.parts:
-            return is_titled and is_abstract
-        is_headed = self.score(AUTHORS) > 1 and (is_titled or self.score(AREA) >= 3.5)
-        return is_headed or is_abstract or self.is_labelled(ABSTRACT)
+            return is_title(title) and signs.is_research(abstract)
+        is_headed = self.score(AUTHORS) > 1 and (self.score(AREA) >= 3.5 or is_title(title))
+        return is_headed or self.is_labelled(ABSTRACT) or signs.is_research(abstract)
 
     @property
     def is_sound(self) -> bool:
@@ -60,10 +57,12 @@ class Draft:
         abstract = self.text(ABSTRACT)[:3000]
         if self.pattern.order == (TITLE,) or self.is_labelled(ABSTRACT):
             return True
-        is_long = signs.length(abstract) > 60 and not vocabulary.EVERYDAY.search(abstract)
         least = 2 if self.pattern.expects(ABSTRACT) and self.score(ABSTRACT) < 2 else 0
         is_headed = self.score(TITLE) >= least or self.score(AREA) >= 3.5
-        return signs.is_research(abstract) or (self.score(AUTHORS) > 1) + is_long + is_headed > 1
+        found = is_headed + (self.score(AUTHORS) > 1)
+        if found == 1:
+            found += signs.length(abstract) > 60 and not vocabulary.EVERYDAY.search(abstract)
+        return found > 1 or signs.is_research(abstract)
 
     @property
     def fault(self) -> Message | None:

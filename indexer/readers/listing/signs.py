@@ -19,6 +19,7 @@ _SENTENCE_END = re.compile(r"(?:[.?!。？！…][\"'”’)）\]}*$]{0,6}|</p>|
 _SENTENCE_BREAK = re.compile(r"[a-z]{3}\. [A-Z]|。.")
 _BETWEEN_NAMES = re.compile(r"[,;，、；·•|\t]")
 _CODE = re.compile(r"://|\w@\w|[;{]$|^[<#/$>}]\W|\w\(\)|\w_\w+[ (.=]| [=!]= |\w\.\w+\(|^\w+ = |\t")
+_CLOSING_MARK = re.compile(r"[:：]$|(?<=[^\W\d]{2})(?<!\bal)(?<!\b[JS]r)(?<!\betc)\.$")
 _TAG = re.compile(r"</?[\w-]{1,20}>")
 _DATE = re.compile(r"(?<![\w-])(?:19|20)\d\d\b|\d:\d\d|\d[年月]")
 
@@ -102,6 +103,8 @@ def as_abstract(text: str) -> float:
         return -3
     if size < 20 and text.endswith(("?", "？")):
         return -2
+    if size > 70:
+        return 6
     cue = bool(words.RESEARCH_CLAIM.search(start))
     return min(6, size / 8 + (1 if ends else -2.5) + 3 * cue)
 
@@ -114,6 +117,11 @@ def as_authors(text: str, common: Container[str] = ()) -> tuple[float, int]:
     doubt = sum(_doubt(name, common) for name in names) / len(names)
     score = (3 if len(names) == 1 else 5) + min(1, len(names) / 6) + 2 * cut - 9 * doubt
     return score - 4 * bool(AREA_DOT.search(text) and doubt > 0.3), len(names) + cut
+
+
+def without_closing_mark(names: str) -> str:
+    """A line of authors without its colon or full stop, unless that ends "Jr." or an initial."""
+    return _CLOSING_MARK.sub("", names)
 
 
 def is_names(text: str) -> bool:

@@ -18,9 +18,9 @@ _TAG = re.compile(
     r"</?(?:a|u|p|div|span|font|sub|sup|small|center|details|summary|kbd|ins|li|ul|t[dr])\b[^<>]*+>"
 )
 _EMOJI = re.compile(r"(?<!\w):[a-z_\d+]{2,30}:|[\U0001f000-\U0001faff☀-➿⬀-⯿\ufe0f\u200d]")
-_EMPHASIS = re.compile(
-    r"\*\*|(?<!\w)__|__(?!\w)|(?<![\w\\*])[*_](?=\S)|(?<=[^\s\\])[*_](?!\w)|`|~~"
-)
+_STRONG = re.compile(r"\*\*|(?<!\w)__|__(?!\w)|`|~~")
+# A star that ends a word and closes nothing, as in "A* search", is the word's own.
+_EMPHASIS = re.compile(r"(?<![\w\\])\*((?:[^*\\]|\\.)*+)\*?|(?<![\w\\])_(?=\S)|(?<=[^\s\\])_(?!\w)")
 _CODE = re.compile(r"code|git(?:hub|lab|ee)|torch|tensorflow|jax|\brepo|implement|代码|源码", re.I)
 _PAPER = re.compile(
     r"paper|pdf|arxiv|\babs|\bdoi|openreview|book|\blink|html|\burl|论文|原文|链接", re.I
@@ -97,6 +97,7 @@ def unmarked(text: str) -> str:
     """The words of `text`, without emphasis or the addresses of links. Formulas stay whole."""
     pieces = re.split(r"(\$[^$]{1,200}\$)", LINK.sub(r"\1", text))
     pieces[::2] = (
-        re.sub(r"\\([*_#.&-])", r"\1", _EMPHASIS.sub("", piece)) for piece in pieces[::2]
+        re.sub(r"\\([*_#.&-])", r"\1", _EMPHASIS.sub(r"\1", _STRONG.sub("", piece)))
+        for piece in pieces[::2]
     )
-    return " ".join("".join(pieces).split(" ")).strip(" ")
+    return "".join(pieces).strip(" ")

@@ -23,6 +23,8 @@ _BULLET = re.compile(r"([ \t]{0,20})(?:[-*+]|\d{1,5}[.)])[ \t]+(?:\[[ xX]\] )?(?
 # With no bullet, a paragraph that opens in bold or with a link is an item.
 _OPENER = re.compile(r"(?:\[\d{1,4}\] ?)?(?:\*\*|<b>|<strong>|\[[^\[\]]{20,400}\]\()")
 _TO_SECTION = re.compile(r"[*\s]*\[[^\[\]]*+\]\(#[^()]*+\)[*\s]*")
+_DEFINITION = re.compile(r"\[([^\[\]]{1,60})\]: {1,9}<?(https?://[^\s>]{1,500})")
+_REFERENCE = re.compile(r"\]\[([^\[\]]{1,60})\](?!\()")
 _SAMPLE = 150
 
 
@@ -52,7 +54,8 @@ def recognises(source: Source) -> bool:
     shown = (line for _, line in Outline().follow(lines[:end]))
     size = sum(len(line) for line in shown if not line.startswith(("|", "<")))
     share = sum(len(line) for item in items for line in item.lines) / max(1, size)
-    is_most = len(papers) * 2 >= len(items) and share > 0.4
+    topics = sum(signs.length(item.lines[0]) < 4 and "](" not in item.lines[0] for item in items)
+    is_most = len(papers) * 2 >= len(items) - topics and share > 0.4
     return is_most or (len(papers) > 4 and share > 0.25) or pipes.has_papers(source)
 
 
@@ -62,7 +65,7 @@ def read(source: Source) -> Iterator[Entry | Problem]:
 
 def _listed(source: Source) -> Iterator[Entry | Problem]:
     left: list[str] = []
-    for _, group in groupby(_items(source.lines(), source), key=lambda item: item.section):
+    for _, group in groupby(_items(_resolved(source), source), key=lambda item: item.section):
         section = [(item, cited(item.lines, source.columns)) for item in group]
         among_papers = sum(citation.is_evident for _, citation in section) * 2 >= len(section)
         for item, citation in section:
@@ -80,6 +83,20 @@ def _listed(source: Source) -> Iterator[Entry | Problem]:
             else:
                 left.append(text)
     note_left_out(source, left)
+
+
+def _resolved(source: Source) -> Iterator[tuple[int, str]]:
+    """The lines, with each link of the form [text][name] given the address that is defined."""
+    definitions = filter(None, (_DEFINITION.match(line) for _, line in source.lines()))
+    addresses = {found[1].lower(): found[2] for found in definitions}
+
+    def linked(found: re.Match[str]) -> str:
+        address = addresses.get(found[1].lower())
+        return f"]({address})" if address else found[0]
+
+    for number, line in source.lines():
+        if not _DEFINITION.match(line):
+            yield number, _REFERENCE.sub(linked, line[: inline.MAX_LINE]) + line[inline.MAX_LINE :]
 
 
 def _is_labelled(item: _Item, source: Source) -> bool:
@@ -104,9 +121,9 @@ def _items(lines: Iterable[tuple[int, str]], source: Source) -> Iterator[_Item]:
             blank = True
             continue
         indent = len(line[:40].expandtabs(4)) - len(line[:40].expandtabs(4).lstrip())
-        opens = bool(bullet or (not indent and _OPENER.match(text) and (blank or not item)))
+        opens = bool(bullet or (not indent and _OPENER.match(text)))
         ends = text == "#" or text.startswith("|") or bool(labels.RULE.fullmatch(text))
-        if item and not ends and _is_beneath(item, text, indent, opens, blank, source):
+        if item and not ends and _is_beneath(item, text, indent, bool(bullet), blank, source):
             item.lines.append(text)
         else:
             if item:
@@ -121,22 +138,28 @@ def _items(lines: Iterable[tuple[int, str]], source: Source) -> Iterator[_Item]:
 
 
 def _is_beneath(
-    item: _Item, text: str, indent: int, opens: bool, blank: bool, source: Source
+    item: _Item, text: str, indent: int, is_bullet: bool, blank: bool, source: Source
 ) -> bool:
     """Whether a line belongs to `item`. Beneath a mere topic, a nested item is its own."""
-    if not opens:
-        is_detail = text[0] in "*_[>" or signs.is_names(text[:3000])
-        return indent > max(0, item.indent) or not blank or (is_detail and len(item.lines) < 4)
-    if indent <= item.indent + (item.indent >= 0) or (
-        item.indent < 0 and _OPENER.match(text) and blank
-    ):
-        return (
-            indent == 0 and text.startswith("**") and signs.is_names(inline.unmarked(text[:3000]))
-        )
-    own = cited([text], source.columns)
-    if labels.label_on(text, source.columns) and not own.is_marked:
-        return not (own.is_evident and is_title(own.title))
-    return not (own.is_evident and signs.as_title(own.title) > 1) and len(item.lines) < 20
+    if is_bullet:
+        if indent <= item.indent + (item.indent >= 0):
+            return False
+        own = cited([text], source.columns)
+        if labels.label_on(text, source.columns) and not own.is_marked:
+            return not (own.is_evident and is_title(own.title))
+        is_paper = own.is_evident and (own.is_marked or signs.as_title(own.title) > 1)
+        return not is_paper and len(item.lines) < 20
+    if indent > max(0, item.indent):
+        return True
+    plain = inline.unmarked(text[:3000])
+    if _OPENER.match(text):
+        own = cited([text], source.columns)
+        is_own = own.is_marked and own.is_evident and not signs.as_authors(own.title)[0] > 4
+        is_close = not blank and (item.indent >= 0 or not (is_own or is_title(own.title)))
+        return is_close or signs.as_authors(plain)[0] > 4
+    if not blank:
+        return True
+    return len(item.lines) < 4 and (text[0] in "*_[>" or signs.is_names(plain))
 
 
 READER = Reader(Message("a Markdown list", on_page="Markdown list"), recognises, read)

@@ -9,7 +9,8 @@ from indexer.readers.entries import Entry, Problem, Reader
 from indexer.readers.listing import signs, vocabulary
 from indexer.readers.listing.titles import is_title
 from indexer.readers.paper_list import inline
-from indexer.readers.paper_list.citation import Citation, appearance, cited
+from indexer.readers.paper_list.citation import Citation, cited
+from indexer.readers.paper_list.details import appearance
 from indexer.readers.paper_list.outline import Outline
 from indexer.readers.source import Source
 from indexer.readers.tables import rows

@@ -36,6 +36,7 @@ STYLES = [
     "1. [{t}]({link}) [![Code](https://example.org/b.svg)]({code})\n   > {a}\n",
     "- **[{v}'21]** {t} [[论文]({link})] [[代码]({code})]\n",
     "- **{t}**, *{a}*, **{v} {y}** [**[paper]**]({link})\n",
+    "**{t}** ({v} {y}) [[paper]]({link})<br>\n",
     "- Sensors\n  - [{t}]({link}) ({v} {y})\n",
 ]
 TABLES = [
@@ -79,6 +80,24 @@ def test_styles_of_list(read, style):
 def test_styles_of_table(read, header, row):
     table = f"| {header} |\n|{'---|' * (header.count('|') + 1)}\n" + written(f"| {row} |\n")
     check(read(f"{FRONT}## Sensors\n### Drift\n\n{table}{BACK}"), row)
+
+
+@pytest.mark.parametrize(
+    ("item", "title", "authors", "venue"),
+    [
+        ("A Survey of Tides, IGARSS2021, Tavi Orm, et al.", "A Survey of Tides", 1, "IGARSS"),
+        ("**TIDE**: Learning to Drift. CVPR 2021.", "TIDE: Learning to Drift", 0, "CVPR"),
+        ("ICLR 2021: Learning to Drift - A Closer Look", "Learning to Drift - A Closer Look", 0, "ICLR"),
+        ("[Learning to Drift][drift] - Orm et al., 2021", "Learning to Drift", 0, None),
+        ('Orm, Tavi, and Nela Brisk. "**Deep tides.**" (2021) **(A Fine Survey)**', "Deep tides", 2, None),
+        ("2021 - **Learning, Fast and Slow** - Tavi Orm, Nela Brisk - UAI", "Learning, Fast and Slow", 2, "UAI"),
+        ("异体字表示方法研究. 裘若兰, 诸葛云路. 软件学报, 2021.", "异体字表示方法研究", 2, "软件学报"),
+    ],
+)  # fmt: skip
+def test_loosely_written_items(read, item, title, authors, venue):
+    record = read(f"- {item} [pdf]({PDF})\n\n[drift]: {LINK}\n").only
+    assert (record.title, len(record.authors), record.venue) == (title, authors, venue)
+    assert (record.year, record.url) == (2021, LINK if "[drift]" in item else PDF)
 
 
 def test_headings_give_the_venue_and_year_but_no_area(read):
