@@ -14,6 +14,7 @@ from papersearch.errors import ModelUnavailable
 from papersearch.markup import plain
 from papersearch.paper import Paper
 from papersearch.progress import SILENT, Progress
+from papersearch.search.ranking.matrix import Matrix
 from papersearch.settings import Settings
 from papersearch.store import Store, papers, vectors
 from papersearch.store.rows import in_chunks
@@ -52,6 +53,8 @@ class Embedder:
                 vectors.set_state(connection, state)
             self.progress.step("Computing vectors", state.done, state.total)
             yield state
+        # Here, so that no search has to do it.
+        Matrix(self.store, self.model, self.settings.home).snapshot(patiently=True)
 
     @cached_property
     def _encoder(self) -> Encoder:

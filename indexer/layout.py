@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from papersearch.search.engine.document import VERSION
+from papersearch.search.facets import FACETS
 from papersearch.settings import Settings
 
 
@@ -35,7 +36,10 @@ class Stamp:
 
 @cache
 def definition(name: str) -> dict[str, Any]:
-    return dict(json.loads(files("mappings").joinpath(f"{name}.json").read_bytes()))
+    found = dict(json.loads(files("mappings").joinpath(f"{name}.json").read_bytes()))
+    for facet in FACETS.values() if name == "fields" else ():
+        found["properties"].setdefault(facet.field.partition(".")[0], {"type": "keyword"})
+    return found
 
 
 @cache

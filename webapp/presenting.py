@@ -11,17 +11,19 @@ from papersearch.markup.render import to_html
 from papersearch.names import tidy_case
 from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED
 from papersearch.search.chinese.glossary import chinese_area
+from papersearch.search.facets import WHOLE_AREA
 from papersearch.search.highlighting.snippets import snippet_window
 from papersearch.search.parameters import MAX_WINDOW, Search
+from papersearch.search.ranking.descriptions import MOST
 from papersearch.search.results import Hit
 from webapp.i18n import _, language
 
 
 def install(app: Flask) -> None:
-    drawing = (heading, snippet, abstract, listed_authors, area_label)
+    drawing = (heading, snippet, abstract, listed_authors, area_label, value_label)
     linking = (search_url, filter_url, author_url, page_numbers)
     app.jinja_env.globals.update({function.__name__: function for function in drawing + linking})
-    app.jinja_env.globals["paging_limit"] = MAX_WINDOW
+    app.jinja_env.globals.update(paging_limit=MAX_WINDOW, most_described=MOST)
     app.jinja_env.filters.update(number="{:,}".format, tidy_case=tidy_case, web_link=web_link)
 
 
@@ -85,6 +87,16 @@ def area_label(area: str) -> str:
         return _("Unclassified")
     parts = area.split(PATH_SEPARATOR)
     return PATH_SEPARATOR.join(map(chinese_area, parts)) if language() == "zh" else area
+
+
+def value_label(facet: str, value: object) -> str:
+    """A facet's value, or a term, in the interface's language."""
+    if "area" in facet:
+        return area_label(str(value).removesuffix(WHOLE_AREA))
+    if facet == "tier":
+        labels = {"oral": _("Oral"), "spotlight": _("Spotlight"), "poster": _("Poster")}
+        return labels.get(str(value), str(value))
+    return _("Has code") if facet == "code" else f"“{value}”" if facet == "term" else str(value)
 
 
 def web_link(url: str | None) -> str | None:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from papersearch.paper import PATH_SEPARATOR
-from papersearch.search.facets import FacetValue
+from papersearch.search.facets import FACETS, WHOLE_AREA, FacetValue
 from papersearch.search.parameters import Search
 from papersearch.search.results import Results
 from papersearch.team.marks import Triage
-from webapp.i18n import _
-from webapp.presenting import area_label, search_url
+from webapp.i18n import _, reason
+from webapp.presenting import area_label, search_url, value_label
 
 
 @dataclass(frozen=True)
@@ -23,37 +23,67 @@ class Choice:
     children: tuple["Choice", ...] = ()
 
 
-def choices(search: Search, name: str, values: list[FacetValue]) -> list[Choice]:
+@dataclass(frozen=True)
+class Section:
+    name: str
+    label: str
+    choices: list[Choice]
+
+
+def sections(search: Search, results: Results) -> list[Section]:
+    placed = sorted((f for f in FACETS.values() if f.place), key=lambda facet: facet.place or 0)
     return [
-        Choice(
-            key=f"{name}:{value.value}",
-            label=area_label(str(value.value)) if "area" in name else str(value.value),
-            count=value.count,
-            selected=value.selected,
-            url=search_url(_toggled(search, name, value)),
+        Section(
+            facet.name,
+            reason(facet.label),
+            _area_tree(search, results)
+            if facet.name == "area"
+            else choices(search, facet.name, results.facets[facet.name], results.is_whole),
         )
-        for value in values
+        for facet in placed
     ]
 
 
-def area_tree(search: Search, results: Results) -> list[Choice]:
-    areas = {choice.key: choice for choice in choices(search, "area", results.facets["area"])}
-    subareas = results.facets["subarea"]
-    for value, choice in zip(subareas, choices(search, "subarea", subareas), strict=True):
-        area, _, subarea = str(value.value).partition(PATH_SEPARATOR)
-        key = f"area:{area}"
-        parent = areas.get(key) or Choice(key, area_label(area))
-        child = replace(choice, label=area_label(subarea or area))
-        areas[key] = replace(parent, children=(*parent.children, child))
-    return list(areas.values())
+def choices(
+    search: Search, name: str, values: list[FacetValue], is_whole: bool = True
+) -> list[Choice]:
+    """Unless the results are whole, a new filter narrows them, so that its count holds."""
+    found = []
+    for value in (one for one in values if not str(one.value).endswith(WHOLE_AREA)):
+        key = f"{name}:{value.value}"
+        if key in search.also:
+            target = _without(search, key)
+        elif is_whole or name in search.filters:
+            target = _toggled(search, name, value)
+        else:
+            target = search.narrowed(name, value.value)
+        selected = value.selected or key in search.also
+        label = value_label(name, value.value)
+        found.append(Choice(key, label, value.count, selected, search_url(target)))
+    return found
 
 
-def chips(search: Search, results: Results) -> list[Choice]:
-    return [
-        choice
-        for name in search.filters
-        for choice in choices(search, name, [v for v in results.facets[name] if v.selected])
-    ]
+def chips(search: Search, triage: Triage | None, results: Results | None = None) -> list[Choice]:
+    """Everything that narrows the search, each with the search that is without it."""
+    scoped = scope_choices(search, triage).values() if triage else ()
+    found = [choice for group in scoped for choice in group if choice.selected]
+    for name, typed in search.filters.items():
+        counted = results.facets[name] if results else [FacetValue(one, 0, True) for one in typed]
+        found += choices(search, name, [value for value in counted if value.selected])
+    for key in search.also:
+        label = value_label(*key.split(":", 1))
+        found.append(Choice(key, label, None, True, search_url(_without(search, key))))
+    return found
+
+
+def widened(search: Search) -> Search | None:
+    """The search with its narrowings by facet as plain filters, if it has any."""
+    pairs = [one.partition(":")[::2] for one in search.also]
+    moved = {name: (value,) for name, value in pairs if name not in ("term", *search.filters)}
+    rest = tuple(f"{name}:{value}" for name, value in pairs if moved.get(name) != (value,))
+    return (
+        replace(search, page=1, filters={**search.filters, **moved}, also=rest) if moved else None
+    )
 
 
 def scope_choices(search: Search, triage: Triage) -> dict[str, list[Choice]]:
@@ -80,10 +110,37 @@ def scope_choices(search: Search, triage: Triage) -> dict[str, list[Choice]]:
     }
 
 
+def _area_tree(search: Search, results: Results) -> list[Choice]:
+    def of(name: str) -> list[Choice]:
+        return choices(search, name, results.facets[name], results.is_whole)
+
+    areas = {choice.key: choice for choice in of("area")}
+    for choice in of("subarea"):
+        area, _, subarea = choice.key.removeprefix("subarea:").partition(PATH_SEPARATOR)
+        parent = areas.get(f"area:{area}") or Choice(f"area:{area}", area_label(area))
+        child = replace(choice, label=area_label(subarea or area))
+        areas[parent.key] = replace(parent, children=(*parent.children, child))
+    return list(areas.values())
+
+
+def _without(search: Search, narrowing: str) -> Search:
+    return replace(search, page=1, also=tuple(one for one in search.also if one != narrowing))
+
+
 def _toggled(search: Search, name: str, value: FacetValue) -> Search:
+    """In the tree, a ticked area with no ticked subarea means all of it. As parameters, areas and
+    subareas must both hold, so such an area is named among the subareas too."""
     toggled = search.toggled(name, str(value.value))
-    if name == "area" and value.selected:
-        for path in search.filters.get("subarea", ()):
-            if path.startswith(f"{value.value}{PATH_SEPARATOR}"):
-                toggled = toggled.toggled("subarea", path)
-    return toggled
+    if "area" not in name:
+        return toggled
+    unticked = value.value if name == "area" and value.selected else None
+    paths = {
+        path: area
+        for path in toggled.filters.get("subarea", ())
+        if (area := path.partition(PATH_SEPARATOR)[0]) != unticked and not path.endswith(WHOLE_AREA)
+    }
+    areas = toggled.filters.get("area", ())
+    whole = [area + WHOLE_AREA for area in areas if paths and area not in paths.values()]
+    areas = tuple(dict.fromkeys([*areas, *paths.values()])) if areas else ()
+    filters = {**toggled.filters, "area": areas, "subarea": (*paths, *whole)}
+    return replace(toggled, filters={key: values for key, values in filters.items() if values})

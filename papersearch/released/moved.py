@@ -18,6 +18,7 @@ MOVED = {
     "papersearch.search.explaining": "papersearch.search.highlighting.explaining",
     "papersearch.search.glossary": "papersearch.search.chinese.glossary",
     "papersearch.search.highlights": "papersearch.search.highlighting.highlights",
+    "papersearch.search.highlights:Marker": "papersearch.released.highlights",
     "papersearch.search.interpretation": "papersearch.search.query.interpretation",
     "papersearch.search.name_forms": "papersearch.search.names.forms",
     "papersearch.search.pinyin": "papersearch.search.names.pinyin",

@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from papersearch.messages import Message
 from papersearch.names import name_key
+from papersearch.paper import PATH_SEPARATOR, Paper
+from papersearch.tiers import tier_of
 
 Clause = dict[str, Any]
 Filters = Mapping[str, tuple[str, ...]]
@@ -20,6 +23,12 @@ class Facet:
     order: Mapping[str, str] | None = None
     #: Whether the number of values grows with the number of papers.
     is_vast: bool = False
+    #: A paper's values. The document holds them, and unless `mappings/fields.json` says more, as
+    #: plain keywords.
+    values: Callable[[Paper], object] = lambda paper: None
+    label: str = ""
+    #: The sidebar goes from the lowest to the highest. None for a facet that is inside another.
+    place: int | None = None
 
 
 @dataclass(frozen=True)
@@ -29,25 +38,38 @@ class FacetValue:
     selected: bool
 
 
-FACETS = {
-    facet.name: facet
-    for facet in (
-        Facet("area", "area", 100),
-        Facet("subarea", "subarea", 400),
-        Facet("author", "author_keys", 20, term=name_key, is_vast=True),
-        Facet("venue", "venue", 50),
-        Facet("year", "year.label", 100, order={"_key": "desc"}),
-    )
-}
+_ROWS = (
+    Facet("area", "area", 100, values=lambda p: p.record.area, label=Message("Area"), place=1),
+    Facet("subarea", "subarea", 400, values=lambda p: p.record.area_path, label=Message("Subarea")),
+    Facet("author", "author_keys", 20, term=name_key, is_vast=True,
+          values=lambda p: list(map(name_key, p.record.authors)), label=Message("Author"), place=8),
+    Facet("venue", "venue", 50,
+          values=lambda p: [at.venue for at in p.appearances if at.venue],
+          label=Message("Venue"), place=3),
+    Facet("year", "year.label", 100, order={"_key": "desc"},
+          values=lambda p: [at.year for at in p.appearances if at.year],
+          label=Message("Year"), place=2),
+    Facet("tier", "tier", 3, term=str.lower,
+          values=lambda p: tier_of(p.record.decision), label=Message("Tier"), place=4),
+    Facet("category", "categories", 50,
+          values=lambda p: p.record.categories, label=Message("Category"), place=5),
+    Facet("code", "code", 1,
+          values=lambda p: "yes" if p.record.code_url else None, label=Message("Code"), place=6),
+)  # fmt: skip
+FACETS = {facet.name: facet for facet in _ROWS}
+#: After an area's name, this makes the subarea that stands for all of the area's papers.
+WHOLE_AREA = f"{PATH_SEPARATOR}*"
 
 
 def filter_clauses(filters: Filters, *, without: str | None = None) -> list[Clause]:
     """OR within a facet, AND across facets."""
-    return [
-        {"terms": {FACETS[name].field: terms_of(name, filters)}}
-        for name in filters
-        if name != without
-    ]
+    return [_among(name, terms_of(name, filters)) for name in filters if name != without]
+
+
+def _among(name: str, terms: list[str]) -> Clause:
+    clause = {"terms": {FACETS[name].field: terms}}
+    areas = [term.removesuffix(WHOLE_AREA) for term in terms if term.endswith(WHOLE_AREA)]
+    return {"bool": {"should": [clause, _among("area", areas)]}} if areas else clause
 
 
 def terms_of(name: str, filters: Filters) -> list[str]:
@@ -70,7 +92,7 @@ def aggregations(
             top["exclude"] = [""]
         counts: Clause = {facet.name: {"terms": top}}
         if selected := terms_of(facet.name, filters):
-            each = [{"term": {facet.field: term}} for term in selected]
+            each = [_among(facet.name, [term]) for term in selected]
             counts[f"{facet.name}_selected"] = {"filters": {"filters": each}}
         if others := filter_clauses(filters, without=facet.name):
             counts = {

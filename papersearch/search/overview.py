@@ -1,15 +1,15 @@
 """The picture of a search: where its papers fall, and the terms that set them apart."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from papersearch.folding import HAS_CJK
 from papersearch.search import engine, facets, phrases
-from papersearch.search.engine.compiler import compile_query
+from papersearch.search.engine.clauses import Words
 from papersearch.search.facets import FACETS, Clause
 from papersearch.search.names import authors
 from papersearch.search.parameters import Search
+from papersearch.search.plans import Plan
 from papersearch.search.searcher import Searcher
 
 BARS = {"area": 20, "subarea": 15, "author": 15, "venue": 15, "year": 30}
@@ -50,7 +50,8 @@ class Overview:
 
 def overview(searcher: Searcher, search: Search) -> Overview:
     search = replace(search, page=1)
-    matching = searcher.matching(search)
+    plan = searcher.plan(search)
+    matching = plan.matching()
     shuffled = {
         "query": matching,
         "functions": [{"random_score": {"seed": 1, "field": "position"}}],
@@ -67,7 +68,7 @@ def overview(searcher: Searcher, search: Search) -> Overview:
     for name in BARS:
         values = facets.read_counts(name, answer["aggregations"], {})
         values = authors.spelt(searcher.store, values) if name == "author" else values
-        charts[name] = [Bar(v.value, v.count, _narrowed(search, name, v.value)) for v in values]
+        charts[name] = [Bar(v.value, v.count, _narrowed(plan, name, v.value)) for v in values]
     total = answer["hits"]["total"]["value"]
     share = total / max(1, engine.count(searcher.cluster))
     distinctive = share < 0.5
@@ -80,7 +81,7 @@ def overview(searcher: Searcher, search: Search) -> Overview:
     else:
         scores = {term: float(count) for term, (count, _) in counted.items()}
     best = sorted(scores, key=lambda term: -scores[term])[:TERMS]
-    bars = [Bar(term, counted[term][0], _with_words(search, f'"{term}"')) for term in best]
+    bars = [Bar(term, counted[term][0], search.narrowed("term", term)) for term in best]
     charts["term"] = sorted(bars, key=lambda bar: -bar.count)
     return Overview(total, charts, distinctive)
 
@@ -91,17 +92,15 @@ def _counting(name: str) -> Clause:
     return {"terms": {"field": facet.field, "size": BARS[name], **order}}
 
 
-def _narrowed(search: Search, name: str, value: str | int) -> Search:
+def _narrowed(plan: Plan, name: str, value: str | int) -> Search:
+    """A plain filter, unless that would find papers beyond those that the bar counts."""
+    search = plan.search
     chosen = facets.terms_of(name, search.filters)
-    if name == "author" and chosen and FACETS[name].term(str(value)) not in chosen:
-        # A second author filter would widen the search; a co-author must narrow it.
-        return _with_words(search, 'author:"{}"'.format(str(value).replace('"', " ")))
+    if (plan.found and not plan.found.is_whole) or (
+        chosen and FACETS[name].term(str(value)) not in chosen
+    ):
+        return search.narrowed(name, value)
     return replace(search, filters={**search.filters, name: (str(value),)})
-
-
-def _with_words(search: Search, words: str) -> Search:
-    closing = '"' * (len(re.findall('["“”]', search.q)) % 2)
-    return replace(search, q=f"{search.q}{closing} {words}".strip())
 
 
 def _candidates(search: Search, sample: list[dict[str, Any]], *, with_words: bool) -> list[str]:
@@ -110,7 +109,8 @@ def _candidates(search: Search, sample: list[dict[str, Any]], *, with_words: boo
         (f"{paper['heading']}. {(paper.get('abstract') or '')[:2000]}", paper.get("keywords", ()))
         for paper in sample
     )
-    found = [term for term in phrases.recurring(papers) if not _echoes(term, search.q)]
+    found = [term for term in phrases.recurring(papers) if len(term) <= 60]
+    found = [term for term in found if not _echoes(term, search.q)]
     longer = [term for term in found if " " in term or HAS_CJK.match(term)][:CANDIDATES]
     words = [term for term in found if " " not in term and not HAS_CJK.match(term)]
     return longer + words[: CANDIDATES * 2 * with_words]
@@ -126,7 +126,7 @@ def _counted(searcher: Searcher, matching: Clause, terms: list[str]) -> dict[str
     """For each term, its papers among the matches and in the whole library."""
     if not terms:
         return {}
-    quoted = [compile_query(searcher.interpret(f'"{term}"')).matching for term in terms]
+    quoted = [Words().quoted(term) for term in terms]
 
     def counts(query: Clause) -> list[int]:
         each = {"terms": {"filters": {"filters": quoted}}}

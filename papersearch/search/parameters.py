@@ -8,12 +8,16 @@ from urllib.parse import urlencode
 
 from papersearch.errors import BadParameter, PageLimit
 from papersearch.messages import Message
-from papersearch.search.facets import FACETS, Filters
+from papersearch.search.chinese.scripts import simplified
+from papersearch.search.engine.clauses import Clause, Words
+from papersearch.search.facets import FACETS, Filters, filter_clauses
 
 DEFAULT_SIZE = 20
 MAX_SIZE = 100
 MAX_WINDOW = 10_000
 MAX_FILTER_VALUES = 100
+MAX_ALSO = 8
+MAX_REWRITE = 600
 
 # `position` is unique, so every order is total and no paper shows on two pages.
 SORTS: dict[str, list[Any]] = {
@@ -76,6 +80,10 @@ class Search:
     size: int = DEFAULT_SIZE
     scope: Mapping[str, str] = field(default_factory=dict)
     restriction: Restriction = Restriction()
+    #: Further conditions on the papers that the rest finds, as `author:NAME` or `term:PHRASE`.
+    also: tuple[str, ...] = ()
+    #: Other words for what `q` describes, as a language model gives them.
+    rewrite: str = ""
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
@@ -92,6 +100,8 @@ class Search:
             filters={name: _filter(name, given[name]) for name in FACETS if name in given},
             sort=sort,
             scope={name: given[name][-1] for name in SCOPES if name in given},
+            also=_also(given.get("also", [])),
+            rewrite=given.get("rewrite", [""])[-1][:MAX_REWRITE],
             page=_number("page", given.get("page", ["1"])[-1], 10**9),
             size=_number("size", given.get("size", [str(DEFAULT_SIZE)])[-1], MAX_SIZE),
         )
@@ -106,14 +116,31 @@ class Search:
     def offset(self) -> int:
         return (self.page - 1) * self.size
 
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.filters or self.scope or self.also)
+
+    def narrowings(self) -> list[Clause]:
+        return [
+            Words().quoted(simplified(value))
+            if name == "term"
+            else filter_clauses({name: (value,)})[0]
+            for name, _, value in (one.partition(":") for one in self.also)
+        ]
+
+    def narrowed(self, name: str, value: object) -> Self:
+        """This search's own papers that also have a facet's value, or a term."""
+        return replace(self, page=1, also=tuple(dict.fromkeys([*self.also, f"{name}:{value}"])))
+
     def pairs(self) -> list[tuple[str, str]]:
         """The inverse of `from_pairs`, without the defaults."""
         changed = [
             (name, value)
-            for name in ("q", "sort", "size", "page")
+            for name in ("q", "rewrite", "sort", "size", "page")
             if (value := getattr(self, name)) != getattr(Search, name)
         ]
         filters = [(name, value) for name, values in self.filters.items() for value in values]
+        filters += [("also", value) for value in self.also]
         return [(name, str(value)) for name, value in (*changed, *filters, *self.scope.items())]
 
     def query_string(self) -> str:
@@ -128,11 +155,22 @@ class Search:
         return replace(self, page=1, filters={key: v for key, v in filters.items() if v})
 
 
+def _also(values: list[str]) -> tuple[str, ...]:
+    if len(values) > MAX_ALSO:
+        raise BadParameter("{name} takes at most {most} values.", name="also", most=MAX_ALSO)
+    for name, _, value in (one.partition(":") for one in values):
+        if name not in (*FACETS, "term") or not 0 < len(value) <= (60 if name == "term" else 1000):
+            raise BadParameter("also must be a facet or “term”, a colon, and a short value.")
+    return tuple(dict.fromkeys(values))
+
+
 def _filter(name: str, values: list[str]) -> tuple[str, ...]:
     if len(values) > MAX_FILTER_VALUES:
         raise BadParameter("{name} takes at most {most} values.", name=name, most=MAX_FILTER_VALUES)
     if name == "year":
         values = [str(_number(name, value, 9999)) for value in values]
+    if name == "code" and set(values) != {"yes"}:
+        raise BadParameter("{name} must be one of {values}.", name=name, values=["yes"])
     return tuple({FACETS[name].term(value): value for value in values}.values())
 
 

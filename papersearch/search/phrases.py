@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from papersearch.folding import HAS_CJK
 from papersearch.search.query.concepts import ASKING_WORDS, STOP_WORDS
+from papersearch.search.stemming import singular
 
 LONGEST = 3
 #: A phrase gives way to a longer one that accounts for this share of its papers.
@@ -61,8 +62,7 @@ def recurring(papers: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
 
 def key(phrase: str) -> str:
     """The same across case, hyphens and regular plurals."""
-    words = phrase.lower().replace("-", " ").split()
-    return " ".join(re.sub(r"(?<=\w\w)(?:ies|y|(?<!s)s)$", "", word) for word in words)
+    return singular(" ".join(phrase.lower().replace("-", " ").split()))
 
 
 def _phrases(text: str) -> Iterator[str]:

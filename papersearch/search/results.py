@@ -7,6 +7,12 @@ from papersearch.markup.render import Range
 from papersearch.paper import Paper
 from papersearch.search.facets import FacetValue
 from papersearch.store.vectors import EmbeddingState
+from papersearch.tiers import tier_of
+
+
+def paper_json(paper: Paper) -> dict[str, Any]:
+    """A paper as the API gives it."""
+    return paper.to_json() | {"tier": tier_of(paper.record.decision)}
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Hit:
             "authors": self.matched_authors,
             "keywords": self.matched_keywords,
         }
-        return self.paper.to_json() | {"highlights": highlights}
+        return paper_json(self.paper) | {"highlights": highlights}
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,11 @@ class Results:
     clipped: bool = False
     reranked: bool = False
     embedding: EmbeddingState | None = None
+    #: For a keyword query that finds few: papers near in meaning, which are in no count.
+    related: tuple[Hit, ...] = ()
+    #: False for a description whose papers would be sought anew under another filter.
+    is_whole: bool = True
+    rewritten: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -68,4 +79,6 @@ class Results:
             "did_you_mean": self.did_you_mean,
             "clipped": self.clipped,
             "reranked": self.reranked,
+            "related": [hit.to_json() for hit in self.related],
+            "rewritten": self.rewritten,
         }

@@ -1,4 +1,4 @@
-"""Runs a search: interprets it, asks the engine, re-ranks, and explains."""
+"""Runs a search: interprets it, asks the engine, ranks, and explains."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,18 +8,23 @@ from papersearch.encoder import Vector
 from papersearch.names import name_key
 from papersearch.search import engine, facets
 from papersearch.search.chinese import team_terms
-from papersearch.search.chinese.glossary import with_team_terms
+from papersearch.search.chinese.glossary import english_key, neighbours, with_team_terms
+from papersearch.search.engine.clauses import Clause, narrowed
 from papersearch.search.engine.compiler import compile_query
-from papersearch.search.facets import FACETS, Clause, FacetValue
+from papersearch.search.facets import FACETS, FacetValue
 from papersearch.search.highlighting.explaining import Explainer
 from papersearch.search.highlighting.highlights import Marker
 from papersearch.search.names import authors
 from papersearch.search.parameters import MAX_WINDOW, SORTS, Search
+from papersearch.search.plans import Plan, falls_back, may_fall_back, plan_for
 from papersearch.search.query import spelling
-from papersearch.search.query.interpretation import SENTENCE, Interpretation, interpret
-from papersearch.search.ranking import reranking
+from papersearch.search.query.interpretation import Interpretation, interpret
+from papersearch.search.query.parser import Not, Or, Term
+from papersearch.search.ranking import related, reranking
 from papersearch.search.results import Results
 from papersearch.store import Store
+
+Hits = list[dict[str, Any]]
 
 
 class Searcher:
@@ -30,57 +35,54 @@ class Searcher:
 
     def search(self, search: Search) -> Results:
         meaning = self.interpret(search.q)
-        results = self._results(search, meaning, relaxed=meaning.is_long)
-        unfiltered = not (search.filters or search.scope)
-        if not results.total and self._falls_back(meaning, finds_nothing=unfiltered):
-            results = self._results(search, meaning, relaxed=True)
-        if not results.total and not meaning.is_long:
-            results = replace(results, did_you_mean=self._did_you_mean(search, meaning))
+        plan = plan_for(self.cluster, self.reranker, search, meaning, relaxed=meaning.is_long)
+        results = self._results(plan)
+        may = not (results.total or plan.found) and may_fall_back(meaning)
+        if may and (not search.is_narrowed or falls_back(self.cluster, meaning)):
+            plan = plan_for(self.cluster, self.reranker, search, meaning, relaxed=True)
+            results = self._results(plan)
+        either = any(isinstance(node, Or) for node in meaning.conditions)
+        if not meaning.is_long and (not results.total or results.relaxed or either):
+            offered = self._did_you_mean(search, meaning, is_dead_end=not results.total)
+            results = replace(results, did_you_mean=offered)
         return results
 
     def interpret(self, query: str) -> Interpretation:
         return interpret(query, with_team_terms(team_terms.entries(self.store) if query else ()))
 
+    def plan(self, search: Search) -> Plan:
+        meaning = self.interpret(search.q)
+        relaxed = meaning.is_long or falls_back(self.cluster, meaning)
+        return plan_for(self.cluster, self.reranker, search, meaning, relaxed=relaxed)
+
     def matching(self, search: Search, *, without: str | None = None) -> Clause:
         """A query for exactly the papers that `search` finds."""
-        meaning = self.interpret(search.q)
-        relaxed = meaning.is_long or self._falls_back(meaning)
-        words = compile_query(meaning, relaxed=relaxed).matching
-        filters = facets.filter_clauses(search.filters, without=without)
-        return _narrowed(words, [*filters, *search.restriction.clauses()])
+        return self.plan(search).matching(without)
 
     def all_ids(self, search: Search) -> list[str]:
-        """Every match, past the paging limit too. Up to that limit they are in the search's order
-        by words; more come in order of arrival, which an import meanwhile cannot disturb."""
-        query = self.matching(search)
-
-        def page(**order: Any) -> list[dict[str, Any]]:
-            answer = engine.ask(self.cluster, query=query, size=MAX_WINDOW, _source=False, **order)
-            return list(answer["hits"]["hits"])
-
-        found = page(sort=SORTS[search.sort])
+        """Every match, past the paging limit too. Up to that limit they are in the search's order;
+        more come in order of arrival, which an import meanwhile cannot disturb."""
+        plan = self.plan(search)
+        found = self._listed(plan, MAX_WINDOW)
         if len(found) == MAX_WINDOW:
-            found = page(sort=["position"])
-            while more := page(sort=["position"], search_after=found[-1]["sort"]):
-                found += more
+            request = {"query": plan.matching(), "sort": ["position"], "_source": False}
+            found, after = [], [-1]
+            while more := engine.hits(self.cluster, **request, size=MAX_WINDOW, search_after=after):
+                found, after = found + more, more[-1]["sort"]
         return list(dict.fromkeys(hit["_id"] for hit in found))
 
     def first_ids(self, search: Search, most: int) -> list[str]:
-        """The first matches, in the search's order by words."""
-        request = {"query": self.matching(search), "sort": SORTS[search.sort], "_source": False}
-        return [
-            hit["_id"] for hit in engine.ask(self.cluster, **request, size=most)["hits"]["hits"]
-        ]
+        return [hit["_id"] for hit in self._listed(self.plan(search), most)]
 
     def authors(self, search: Search, typed: str) -> list[FacetValue]:
         """The author facet of `search`, narrowed to names whose words start as typed."""
+        plan = self.plan(search)
         if not name_key(typed):
             counting = facets.aggregations(search.filters, only="author")
-            unfiltered = self.matching(replace(search, filters={}))
-            counted = engine.ask(self.cluster, query=unfiltered, aggs=counting, size=0)
+            counted = engine.ask(self.cluster, query=plan.unfiltered(), aggs=counting, size=0)
             found = facets.read_counts("author", counted["aggregations"], search.filters)
             return authors.spelt(self.store, found)
-        among = self.matching(search, without="author")
+        among = plan.matching(without="author")
         found = authors.starting_with(self.cluster, typed, FACETS["author"].size, among)
         selected = facets.terms_of("author", search.filters)
         return authors.spelt(self.store, [replace(v, selected=v.value in selected) for v in found])
@@ -97,84 +99,135 @@ class Searcher:
         )
         return authors.spelt(self.store, facets.read_counts("author", answer["aggregations"], {}))
 
-    def _falls_back(self, meaning: Interpretation, *, finds_nothing: bool = False) -> bool:
-        """Whether a short query is ranked by best match, because no paper has all its words.
-        Filters have no say in this, or facet counts would mislead."""
-        concepts = meaning.concepts
-        unread = any(concept.is_untranslated and not concept.name_forms for concept in concepts)
-        words = sum(concept.word_count for concept in concepts)
-        if meaning.is_long or len(concepts) < 2 or not (unread or words >= SENTENCE):
-            return False
-        return finds_nothing or not engine.count(self.cluster, compile_query(meaning).matching)
+    def as_phrase(self, search: Search) -> tuple[Search, int] | None:
+        """For a few English words: the search for them as an exact phrase, and its total."""
+        meaning = self.interpret(search.q)
+        words = " ".join(meaning.words)
+        if meaning.conditions or meaning.is_long or not 1 < len(meaning.words) < 7:
+            return None
+        if not words.isascii() or "*" in words:
+            return None
+        quoted = replace(search, q=f'"{words}"', page=1, rewrite="")
+        return quoted, engine.count(self.cluster, self.matching(quoted))
 
-    def _results(self, search: Search, meaning: Interpretation, *, relaxed: bool) -> Results:
-        compiled = compile_query(meaning, relaxed=relaxed)
-        few_match = not relaxed and len(meaning.concepts) + len(meaning.conditions) > 1
+    def _results(self, plan: Plan) -> Results:
+        search, meaning = plan.search, plan.meaning
+        few_match = bool(plan.found) or len(meaning.concepts) + len(meaning.conditions) > 1
         request: dict[str, Any] = {
-            "query": _narrowed(compiled.ranking, search.restriction.clauses()),
+            "query": plan.unfiltered(ranked=True),
             "aggs": facets.aggregations(search.filters, few_match=few_match),
             "sort": SORTS[search.sort],
             "track_total_hits": True,
         }
         if search.filters:
             request["post_filter"] = {"bool": {"filter": facets.filter_clauses(search.filters)}}
-        end = min(search.offset + search.size, MAX_WINDOW)
         embedding = self.reranker.state()
-        in_window = search.sort == "relevance" and search.offset < reranking.WINDOW
-        ready = bool(search.q and in_window and embedding and embedding.done)
-        vector = self.reranker.query_vector(meaning) if ready else None
-        if not (meaning.concepts or meaning.conditions):
-            answer, found = self._browse(request, search.offset, end)
-        elif vector is None:
-            page = {"from": search.offset, "size": end - search.offset}
-            answer = engine.ask(self.cluster, **request, **page)
-            found = answer["hits"]["hits"]
-        else:
-            answer = engine.ask(self.cluster, **request, size=max(end, reranking.WINDOW))
-            found = self._reranked(answer["hits"]["hits"], vector)[search.offset : end]
-
-        explainer = Explainer(
-            meaning, Marker(compiled.matching), facets.terms_of("author", search.filters)
-        )
+        vector = self.reranker.query_vector(meaning) if plan.needs_vector(embedding) else None
+        answer, found = self._page(plan, request, vector)
+        total = answer["hits"]["total"]["value"]
+        marker = Marker(one for wording in plan.wordings for one in wording.compiled.sought)
+        explainer = Explainer(meaning, marker, facets.terms_of("author", search.filters))
         hits = tuple(map(explainer.hit, found))
         readings, untranslated = explainer.readings(hits)
         counted = answer["aggregations"]
         values = {name: facets.read_counts(name, counted, search.filters) for name in FACETS}
+        is_topic = total <= related.FEW and not any(hit.matched_authors for hit in hits[:1])
+        near = self._related(plan, vector) if is_topic and not plan.found else []
         return Results(
-            total=answer["hits"]["total"]["value"],
+            total=total,
             hits=hits,
             facets=values | {"author": authors.spelt(self.store, values["author"])},
-            relaxed=relaxed,
+            relaxed=plan.found is not None,
             cut_lists=counted.get("cut_lists", {}).get("doc_count", 0),
             readings=readings,
             untranslated=untranslated,
-            clipped=meaning.clipped,
-            reranked=vector is not None,
+            clipped=meaning.clipped or plan.wordings[0].compiled.clipped,
+            reranked=search.sort == "relevance" and (vector is not None or plan.has_meaning),
             embedding=embedding,
+            related=tuple(map(explainer.hit, near)),
+            is_whole=plan.found is None or plan.found.is_whole,
+            rewritten=search.rewrite if len(plan.wordings) > 1 else None,
         )
 
-    def _browse(
-        self, request: dict[str, Any], start: int, end: int
-    ) -> tuple[engine.Answer, list[dict[str, Any]]]:
-        """With no query, the facets count every paper. The engine keeps the answer to a request
-        for no hits until the index changes, so they get a request of their own."""
-        listing = {key: value for key, value in request.items() if key != "aggs"}
-        page = {"from": start, "size": end - start, "track_total_hits": False}
-        found = engine.ask(self.cluster, **listing | page)["hits"]["hits"]
-        return engine.ask(self.cluster, **request, size=0), found
+    def _page(
+        self, plan: Plan, request: dict[str, Any], vector: Vector | None
+    ) -> tuple[engine.Answer, Hits]:
+        """The answer with the counts, and the hits of the page."""
+        search, meaning = plan.search, plan.meaning
+        start, end = search.offset, min(search.offset + search.size, MAX_WINDOW)
+        page = {"from": start, "size": end - start}
+        if not (meaning.concepts or meaning.conditions):
+            # With no query, the facets count every paper. The engine keeps the answer to a
+            # request for no hits until the index changes, so they get a request of their own.
+            listing = {key: value for key, value in request.items() if key != "aggs"}
+            found = engine.hits(self.cluster, **listing | page | {"track_total_hits": False})
+            return engine.ask(self.cluster, **request, size=0), found
+        if plan.found and search.sort == "relevance":
+            every = {"size": len(plan.found.positions), "stored_fields": "_none_"}
+            answer = engine.ask(self.cluster, **request, **every)
+            ranked = [hit["sort"][-1] for hit in plan.in_order(answer["hits"]["hits"])]
+            return answer, engine.hits_at(self.cluster, ranked[start:end])
+        if vector is None or search.sort != "relevance" or start >= reranking.WINDOW:
+            answer = engine.ask(self.cluster, **request, **page)
+            return answer, answer["hits"]["hits"]
+        answer = engine.ask(self.cluster, **request, size=max(end, reranking.WINDOW))
+        return answer, self._reranked(answer["hits"]["hits"], vector)[start:end]
 
-    def _reranked(self, found: list[dict[str, Any]], vector: Vector) -> list[dict[str, Any]]:
+    def _listed(self, plan: Plan, most: int) -> Hits:
+        """The first hits in the order of the search's pages, without their papers."""
+        search = plan.search
+        query = narrowed(plan.unfiltered(ranked=True), facets.filter_clauses(search.filters))
+        size = max(most, len(plan.found.positions) if plan.found else reranking.WINDOW)
+        request = {"query": query, "sort": SORTS[search.sort], "_source": False}
+        found = engine.hits(self.cluster, **request, size=size)
+        if search.sort == "relevance" and plan.found:
+            found = plan.in_order(found)
+        elif search.sort == "relevance" and plan.needs_vector(self.reranker.state()):
+            vector = self.reranker.query_vector(plan.meaning)
+            found = found if vector is None else self._reranked(found, vector)
+        return found[:most]
+
+    def _reranked(self, found: Hits, vector: Vector) -> Hits:
         """The window is the same for every page, so pages neither repeat nor skip a paper."""
         window = {hit["_id"]: hit for hit in found[: reranking.WINDOW]}
         scores = {id: hit["sort"][0] for id, hit in window.items()}
         order = self.reranker.reorder(scores, vector, reranking.MEANING)
         return [window[id] for id in order] + found[reranking.WINDOW :]
 
-    def _did_you_mean(self, search: Search, meaning: Interpretation) -> str | None:
-        query = spelling.corrected(self.cluster, search.q, meaning)
-        better = query and engine.count(self.cluster, self.matching(replace(search, q=query))) > 0
-        return query if better else None
+    def _related(self, plan: Plan, vector: Vector | None) -> Hits:
+        """Exclusions, years and fields hold for related papers too. Their words need not."""
+        search, meaning = plan.search, plan.meaning
+        if vector is None and english_key(meaning.text(translated=True)) not in neighbours():
+            return []
+        firm = [
+            node
+            for node in meaning.conditions
+            if isinstance(node, Not) or not replace(meaning, conditions=(node,)).topic_terms
+        ]
+        filters = [
+            *compile_query(Interpretation(meaning.glossary, conditions=tuple(firm))).conditions,
+            *facets.filter_clauses(search.filters),
+            *search.narrowings(),
+            *search.restriction.clauses(),
+        ]
+        matching = plan.wordings[0].compiled.matching
+        return related.related(
+            self.cluster, meaning, matching, filters, self.reranker.matrix(), vector
+        )
+
+    def _did_you_mean(
+        self, search: Search, meaning: Interpretation, *, is_dead_end: bool
+    ) -> str | None:
+        query = spelling.corrected(self.cluster, search.q, meaning, wary=not is_dead_end)
+        if not query and is_dead_end and any(_is_quoted_chinese(t) for t in meaning.wanted_terms):
+            query = " ".join(search.q.translate(_NO_QUOTES).split())
+        better = replace(search, q=query or "", rewrite="")
+        return query if query and engine.count(self.cluster, self.matching(better)) else None
 
 
-def _narrowed(query: Clause, filters: list[Clause]) -> Clause:
-    return {"bool": {"must": query, "filter": filters}} if filters else query
+_NO_QUOTES = str.maketrans(dict.fromkeys('"“”「」『』', " "))
+
+
+def _is_quoted_chinese(term: Term) -> bool:
+    """Quotes keep a term from being translated."""
+    return term.quoted and not term.text.isascii()

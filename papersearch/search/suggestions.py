@@ -23,6 +23,8 @@ class Suggestion:
     value: str
     label: str
     detail: str = ""
+    #: For a title: the paper has none, and the label is its stand-in heading.
+    is_stand_in: bool = False
 
 
 def suggest(searcher: Searcher, typed: str) -> list[Suggestion]:
@@ -32,7 +34,7 @@ def suggest(searcher: Searcher, typed: str) -> list[Suggestion]:
     titles: Clause = {
         "match_bool_prefix": {"heading.exact": {"query": simplified(typed), "operator": "and"}}
     }
-    found = engine.ask(searcher.cluster, query=titles, size=_EACH, _source=["heading"])
+    found = engine.ask(searcher.cluster, query=titles, size=_EACH, _source=["heading", "has_title"])
     counted = engine.ask(
         searcher.cluster,
         size=0,
@@ -49,8 +51,8 @@ def suggest(searcher: Searcher, typed: str) -> list[Suggestion]:
         *areas[: _EACH - 1],
         *_authors(searcher, typed),
         *(
-            Suggestion("title", hit["_id"], hit["_source"]["heading"])
-            for hit in found["hits"]["hits"]
+            Suggestion("title", id, paper["heading"], is_stand_in=not paper["has_title"])
+            for id, paper in ((hit["_id"], hit["_source"]) for hit in found["hits"]["hits"])
         ),
     ]
 
@@ -67,8 +69,6 @@ def _terms(searcher: Searcher, typed: str) -> list[Suggestion]:
 
 
 def _authors(searcher: Searcher, typed: str) -> list[Suggestion]:
-    if len(typed.split()) > 2:
-        typed = f"{typed.split()[0]} {typed.split()[-1]}"
     found = authors.spelt(searcher.store, authors.starting_with(searcher.cluster, typed, _EACH))
     return [Suggestion("author", str(v.value), str(v.value), f"{v.count:,}") for v in found]
 

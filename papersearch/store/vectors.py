@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
-from sqlalchemy import Connection, or_, select
+from sqlalchemy import Connection, func, or_, select
 
+from papersearch.store import locks
 from papersearch.store.database import Store
-from papersearch.store.rows import marks, replace_rows
+from papersearch.store.rows import Row, marks, replace_rows
 from papersearch.store.schema import embedding, papers, vectors
 
 
@@ -34,11 +35,36 @@ def load(store: Store, model: str, paper_ids: Sequence[str]) -> dict[str, bytes]
 
 def rows(connection: Connection, paper_ids: Sequence[str]) -> dict[str, VectorRow]:
     found = connection.execute(select(vectors).where(vectors.c.paper_id.in_(paper_ids)))
-    return {row.paper_id: VectorRow(*row) for row in found}
+    return {row.paper_id: VectorRow(*row[:5]) for row in found}
 
 
 def save(connection: Connection, new: Sequence[VectorRow]) -> None:
-    replace_rows(connection, vectors, [astuple(row) for row in new])
+    locks.hold(connection, "vectors")  # Serials are committed in order.
+    first = (connection.scalar(select(func.max(vectors.c.serial))) or 0) + 1
+    replace_rows(connection, vectors, [(*astuple(row), at) for at, row in enumerate(new, first)])
+
+
+def latest(store: Store) -> tuple[str, int, int]:
+    """The store's id, the last vector's serial, and the papers' revision."""
+    (row,) = store.lookup(
+        "SELECT store_id, (SELECT max(serial) FROM vectors), revision FROM identity"
+    )
+    return row[0], row[1] or 0, row[2]
+
+
+def written(store: Store, model: str, after: int, most: int) -> list[Row]:
+    """The serial, position and vector, if it has one, of each paper embedded after a serial."""
+    return store.lookup(
+        "SELECT serial, position, CASE WHEN model = ? AND data IS NOT NULL THEN vector END "
+        "FROM vectors JOIN papers ON id = paper_id WHERE serial > ? ORDER BY serial LIMIT ?",
+        *(model, after, most),
+    )
+
+
+def removed(store: Store, after: int) -> list[int]:
+    """The positions of the papers that have gone since a revision."""
+    gone = store.lookup("SELECT position FROM papers WHERE revision > ? AND data IS NULL", after)
+    return [position for (position,) in gone]
 
 
 def missing(connection: Connection, model: str) -> list[str]:

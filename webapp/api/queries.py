@@ -26,12 +26,17 @@ _PARAMETERS: dict[str, Any] = {
         for name in FACETS
     },
     **{name: (str, Field("", description=scope.about)) for name, scope in SCOPES.items()},
+    "also": (
+        list[str],
+        Field([], description="Narrows the matches: `term:PHRASE`, `FACET:VALUE`."),
+    ),
+    "rewrite": (str, Field("", description="Other words for what `q` describes.")),
     "sort": (str, Field("relevance", json_schema_extra={"enum": list(SORTS)})),
     "page": (int, Field(1, ge=1, description=f"Paging stops after {MAX_WINDOW:,} papers.")),
     "size": (int, Field(DEFAULT_SIZE, ge=1, le=MAX_SIZE)),
 }
 #: The parameters that say which papers match.
-MATCHING = ("q", *FACETS, *SCOPES)
+MATCHING = ("q", "rewrite", *FACETS, "also", *SCOPES)
 EVERY = tuple(_PARAMETERS)
 QUERY_STRING = "A query string as /api/search takes it, such as `q=reward+hacking&year=2026`."
 

@@ -20,6 +20,7 @@ class Paper(Record):  # type: ignore[misc]
     """Never changes."""
     heading: str
     """The title as plain text, or its stand-in if `title` is null."""
+    tier: Literal["oral", "spotlight", "poster"] | None
     appearances: list[paper.Appearance]
     other_titles: list[str] = Field([])
     """The titles of its other records, where they differ."""
@@ -41,7 +42,7 @@ class Hit(Paper):
 class Results(Reply):
     total: int
     relaxed: bool
-    """Not every word was required."""
+    """The query was taken as a description: it matches the best papers, at most 300."""
     hits: list[Hit]
     facets: dict[str, list[FacetValue]]
     cut_lists: int
@@ -54,6 +55,10 @@ class Results(Reply):
     """The query was too long to be read whole."""
     reranked: bool
     """Meaning refined the order."""
+    related: list[Hit]
+    """For a keyword query that finds few: papers near in meaning, which are in no count."""
+    rewritten: str | None
+    """The rewrite that was searched for beside `q`."""
 
 
 class Papers(Reply):

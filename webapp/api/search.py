@@ -9,6 +9,7 @@ from pydantic import Field
 from papersearch.search import engine
 from papersearch.search.overview import overview
 from papersearch.search.ranking.similar import similar_papers
+from papersearch.search.results import paper_json
 from papersearch.search.suggestions import suggest as suggestions_for
 from papersearch.team import library
 from webapp.access import Level, open_to
@@ -65,7 +66,9 @@ def get_paper(paper_id: str) -> Any:
     The id of a paper that was joined to another redirects to that one."""
     found = library.paper(services().store, paper_id)
     return (
-        found.to_json() if found.id == paper_id else redirect(url_for(".paper", paper_id=found.id))
+        paper_json(found)
+        if found.id == paper_id
+        else redirect(url_for(".paper", paper_id=found.id))
     )
 
 
@@ -83,7 +86,7 @@ def find_similar(paper_id: str) -> dict[str, Any]:
     """Papers like this one, the most alike first"""
     found = library.paper(services().store, paper_id)
     hits = similar_papers(services().searcher, found, requested_search().size)
-    return {"hits": [hit.to_json() for hit in hits]}
+    return {"hits": list(map(paper_json, hits))}
 
 
 @blueprint.get("/healthz", endpoint="health")

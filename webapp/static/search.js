@@ -8,6 +8,19 @@ const byKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`)
 const fetchPage = latestOnly();
 let shownUrl = location.pathname + location.search;
 
+// The address that is being fetched. A link on the page that is still shown does not know of it.
+let awaited = null;
+
+// `url` with the change that `link` makes to the page that is shown.
+function withChange(url, link) {
+  const [shown, changed] = [document.getElementById("content").dataset.search, link.search].map((one) => new URLSearchParams(one));
+  const target = new URL(url);
+  const all = target.searchParams;
+  for (const [name, value] of shown) if (!changed.has(name, value)) all.delete(name, value);
+  for (const [name, value] of changed) if (!shown.has(name, value) && !all.has(name, value)) all.append(name, value);
+  return target.href;
+}
+
 // Going back then finds this page as it was, though its papers have been judged since.
 function keepPlace(paper) {
   const here = document.getElementById("end")?.dataset.here || shownUrl;
@@ -16,7 +29,14 @@ function keepPlace(paper) {
 }
 
 // Resolves to true once the page is shown. It stays as it is while a change cannot be saved.
-export async function show(url, { focusKey, toTop }) {
+export async function show(url, options) {
+  awaited = url;
+  const isShown = await swapIn(url, options);
+  if (awaited === url) awaited = null;
+  return isShown;
+}
+
+async function swapIn(url, { focusKey, toTop }) {
   if (!(await allSaved())) return document.querySelector(".outcome:not(:empty)")?.scrollIntoView({ block: "center" });
   if (hasDraft()) return location.assign(url); // The browser then asks before it leaves.
   document.getElementById("main").setAttribute("aria-busy", "true");
@@ -49,7 +69,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-refine], a[data-turn]");
   if (!link || event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  show(link.href, { focusKey: link.dataset.key, toTop: "turn" in link.dataset });
+  show(awaited && link.matches(".choice") ? withChange(awaited, link) : link.href, { focusKey: link.dataset.key, toTop: "turn" in link.dataset });
 });
 
 addEventListener("popstate", () => {

@@ -1,10 +1,12 @@
 """Charts of the current search."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, g, render_template
 
 from papersearch.search.overview import overview
+from papersearch.team import marks
+from webapp import sidebar
 from webapp.access import Level, open_to
-from webapp.services import requested_search, services
+from webapp.services import acting, requested_search, services
 
 blueprint = Blueprint("overview", __name__)
 
@@ -14,4 +16,5 @@ blueprint = Blueprint("overview", __name__)
 def page() -> str:
     wanted = requested_search()
     picture = overview(services().searcher, wanted)
-    return render_template("overview.html", search=wanted, overview=picture)
+    chips = sidebar.chips(wanted, marks.triage(*acting(), []) if g.member else None)
+    return render_template("overview.html", search=wanted, overview=picture, chips=chips)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -34,23 +35,21 @@ def search() -> str:
     searcher, wanted = services().searcher, requested_search()
     results = searcher.search(wanted)
     typed = request.args.get("name", "").strip()
-    facets = results.facets | ({"author": searcher.authors(wanted, typed)} if typed else {})
-    triage = _triage(results.hits)
-    scope_choices = sidebar.scope_choices(wanted, triage) if triage else {}
-    chosen = [choice for group in scope_choices.values() for choice in group if choice.selected]
+    if typed:
+        named = {"author": searcher.authors(wanted, typed)}
+        results = replace(results, facets=results.facets | named)
+    triage = _triage(results.hits + results.related)
     return render_template(
         "search.html",
         triage=triage,
         moment=moment,
-        scopes=scope_choices,
+        scopes=sidebar.scope_choices(wanted, triage) if triage else {},
         search=wanted,
         results=results,
-        areas=sidebar.area_tree(wanted, results),
-        choices={
-            name: sidebar.choices(wanted, name, facets[name])
-            for name in ("author", "venue", "year")
-        },
-        chips=chosen + sidebar.chips(wanted, results),
+        sections=sidebar.sections(wanted, results),
+        chips=sidebar.chips(wanted, triage, results),
+        widened=None if results.is_whole else sidebar.widened(wanted),
+        phrase=searcher.as_phrase(wanted) if results.total > 1 and not results.relaxed else None,
         typed=typed,
         arrivals=arrivals.unseen(searcher, g.member) if g.member and wanted == Search() else None,
         missing=_missing(wanted, results) if g.member else None,
@@ -62,7 +61,8 @@ def search() -> str:
 def author_choices() -> str:
     """The author list alone, for the find-as-you-type box."""
     wanted, typed = requested_search(), request.args.get("name", "").strip()
-    authors = sidebar.choices(wanted, "author", services().searcher.authors(wanted, typed))
+    found = services().searcher.authors(wanted, typed)
+    authors = sidebar.choices(wanted, "author", found, "narrow" not in request.args)
     return render_template("parts/authors.html", authors=authors, typed=typed)
 
 

@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from papersearch.folding import fold
+from papersearch.search.stemming import singular
 
-_NOT_TERMS = ("areas.txt", "function-words.txt")
+_NOT_TERMS = ("areas.txt", "function-words.txt", "neighbours.txt")
 
 
 @dataclass(frozen=True)
@@ -76,12 +77,7 @@ def chinese_key(term: str) -> str:
 
 def english_key(text: str) -> str:
     """The same for either case, for hyphens or spaces, and for a plural."""
-    words = " ".join(re.findall(r"[^\W_]+[+#]*", fold(text)))
-    return (
-        re.sub(r"(?<=\w\w)ies$", "y", words)
-        if words.endswith("ies")
-        else re.sub(r"(?<=\w[^s])s$", "", words)
-    )
+    return singular(" ".join(re.findall(r"[^\W_]+[+#]*", fold(text))))
 
 
 def is_acronym(form: str) -> bool:
@@ -103,6 +99,15 @@ def shipped_entries() -> tuple[Entry, ...]:
 @cache
 def function_words() -> frozenset[str]:
     return frozenset(_lines("function-words.txt"))
+
+
+@cache
+def neighbours() -> dict[str, list[str]]:
+    """From a term's English key to the terms that mean nearly the same."""
+    groups = map(split_forms, _lines("neighbours.txt"))
+    return {
+        english_key(term): [t for t in group if t != term] for group in groups for term in group
+    }
 
 
 @cache

@@ -20,3 +20,20 @@ def ask(cluster: Cluster, **body: Any) -> Answer:
 def count(cluster: Cluster, query: dict[str, Any] | None = None) -> int:
     answer = ask(cluster, query=query or {"match_all": {}}, size=0, track_total_hits=True)
     return int(answer["hits"]["total"]["value"])
+
+
+def hits(cluster: Cluster, **body: Any) -> list[dict[str, Any]]:
+    return list(ask(cluster, **body)["hits"]["hits"])
+
+
+def positions(cluster: Cluster, query: dict[str, Any], most: int) -> dict[int, float]:
+    """The best matches' scores by position. No stored field is read, which makes many cheap."""
+    bare = {"sort": ["_score", "position"], "stored_fields": "_none_", "track_total_hits": False}
+    return {hit["sort"][1]: hit["sort"][0] for hit in hits(cluster, query=query, size=most, **bare)}
+
+
+def hits_at(cluster: Cluster, wanted: list[int]) -> list[dict[str, Any]]:
+    """The papers at these positions, in the same order."""
+    query = {"terms": {"position": wanted}}
+    found = hits(cluster, query=query, size=len(wanted), sort=["position"]) if wanted else []
+    return sorted(found, key=lambda hit: wanted.index(hit["sort"][0]))

@@ -1,22 +1,35 @@
 """Turns an interpreted query into an engine query. Pure: no text reaches a script or a parser."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
 
 from papersearch import identifiers
 from papersearch.folding import CJK, HAS_CJK
 from papersearch.search.chinese.glossary import Glossary, area_labels
 from papersearch.search.chinese.scripts import simplified
-from papersearch.search.names.forms import typed_forms
+from papersearch.search.engine.clauses import (
+    MAX_CLAUSES,
+    TEXT,
+    Clause,
+    Fields,
+    Sought,
+    Words,
+    all_of,
+    any_of,
+    author,
+    best_of,
+    exact,
+    phrase,
+    size,
+    weighted,
+)
+from papersearch.search.names.forms import typed_forms, umlaut_forms
 from papersearch.search.query.concepts import STOP_WORDS, Concept, read_words
 from papersearch.search.query.interpretation import Interpretation
 from papersearch.search.query.parser import And, Node, Not, Or, Term, Years
 
-Clause = dict[str, Any]
-
-TEXT = ("heading^2", "abstract", "keywords")
 #: Harsher stems, which join "generative" and "general". Only best-match queries use them.
 STEMS = ("heading.stems^2", "abstract.stems")
 CONCEPTS = 0.5
@@ -29,10 +42,8 @@ WHOLE_NAME = 20
 #: The paper with an id comes before those that only mention it.
 OWN_IDENTIFIER = 10_000
 BEST_MATCH = "20%"
-#: With more terms than this, each is sought in fewer forms, to stay within the engine's limits.
 _MANY = 16
 _MAX_NEIGHBOURS = 24
-_SIMPLE_WORD = re.compile(r"[^\W_]+(?:['’]s)?")
 
 
 @dataclass(frozen=True)
@@ -41,25 +52,43 @@ class Compiled:
 
     matching: Clause
     ranking: Clause
+    #: The phrases, fields and exclusions alone.
+    conditions: tuple[Clause, ...] = ()
+    sought: tuple[Sought, ...] = ()
+    #: Whether words at the end were left out, to stay within the engine's limit.
+    clipped: bool = False
 
 
 def compile_query(meaning: Interpretation, *, relaxed: bool = False) -> Compiled:
-    compiler = _Compiler(meaning, relaxed)
-    required = [compiler.condition(node) for node in meaning.conditions]
-    required += [compiler.loose_words()] if meaning.concepts else []
-    matching = _all(required) if required else {"match_all": {}}
-    boosts = _boosts(meaning)
-    return Compiled(
-        matching, {"bool": {"must": matching, "should": boosts}} if boosts else matching
-    )
+    """The fullest query that is within the engine's limit on clauses."""
+    for shorter, most_forms in _ever_smaller(meaning):
+        compiled = _Compiler(shorter, relaxed, most_forms).compiled()
+        if size(compiled.ranking) <= MAX_CLAUSES:
+            break
+    return replace(compiled, clipped=shorter is not meaning)
+
+
+def _ever_smaller(meaning: Interpretation) -> Iterator[tuple[Interpretation, int]]:
+    """With many terms, each is sought in fewer forms. After that, the last ones go."""
+    terms = len(meaning.all_concepts) + len(meaning.conditions)
+    most = 5 if terms <= _MANY else 2 if terms <= 2 * _MANY else 1
+    yield from ((meaning, forms) for forms in (5, 2, 1) if forms <= most)
+    while shorter := meaning.shortened():
+        yield (meaning := shorter), 1
 
 
 class _Compiler:
-    def __init__(self, meaning: Interpretation, relaxed: bool) -> None:
-        self.meaning = meaning
-        self.relaxed = relaxed
-        terms = len(meaning.all_concepts) + len(meaning.conditions)
-        self.most_forms = 5 if terms <= _MANY else 2 if terms <= 2 * _MANY else 1
+    def __init__(self, meaning: Interpretation, relaxed: bool, most_forms: int) -> None:
+        self.meaning, self.relaxed, self.most_forms = meaning, relaxed, most_forms
+        self.words = Words(both_spellings=most_forms > 1)
+
+    def compiled(self) -> Compiled:
+        conditions = [self.condition(node) for node in self.meaning.conditions]
+        required = [*conditions, self.loose_words()] if self.meaning.concepts else conditions
+        matching = all_of(required) if required else {"match_all": {}}
+        boosts = _boosts(self.meaning)
+        ranking = {"bool": {"must": matching, "should": boosts}} if boosts else matching
+        return Compiled(matching, ranking, tuple(conditions), tuple(self.words.sought))
 
     def loose_words(self) -> Clause:
         concepts, words = self.meaning.concepts, self.meaning.words
@@ -71,72 +100,78 @@ class _Compiler:
                 stems = {"query": english, "fields": STEMS, "minimum_should_match": BEST_MATCH}
                 ways.append({"combined_fields": stems})
         else:
-            ways = [_all(clauses)]
+            ways = [all_of(clauses)]
         if len(words) == 2 and all(word.isascii() and word.isalnum() for word in words):
-            ways.append(_weighted(_word("".join(words), TEXT), OTHER_FORM))  # "pre training"
-        names = _whole_names(self.meaning)
-        return _any(
-            [*ways, {"terms": {"author_forms": names, "boost": WHOLE_NAME}}] if names else ways
-        )
+            ways.append(weighted(self.words.word("".join(words), TEXT), OTHER_FORM))  # pre training
+        if names := _whole_names(self.meaning):
+            ways.append({"terms": {"author_forms": names, "boost": WHOLE_NAME}})
+        return any_of(ways)
 
     def condition(self, node: Node) -> Clause:
         match node:
             case And(children):
-                return _all([self.condition(child) for child in children])
+                return all_of([self.condition(child) for child in children])
             case Or(children):
-                return _any([self.condition(child) for child in children])
-            case Not(child):
-                return {"bool": {"must_not": self.condition(child)}}
+                return any_of([self.condition(child) for child in children])
+            case Not(child):  # A compiler of its own, so that its words are not highlighted.
+                excluded = _Compiler(self.meaning, self.relaxed, self.most_forms).condition(child)
+                return {"bool": {"must_not": excluded}}
             case Years(first, last):
                 return {"range": {"year": {"gte": first or 0, "lte": last or 9999}}}
-            case Term(text, "author"):
-                return _author(text)
-            case Term(text, "area"):
-                names = _area_names(text, self.meaning.glossary)
-                return _any([_phrase(name, ("area.words", "subarea.words")) for name in names])
             case Term(text, "identifier"):
                 own = {"term": {"identifiers": identifiers.key(text)}}
                 ahead = {"constant_score": {"filter": own, "boost": OWN_IDENTIFIER}}
-                return _any([ahead, _phrase(text, _exact(TEXT))])
+                return any_of([ahead, self.words.phrase(text, exact(TEXT))])
+            case Term(text, "author"):
+                return author(text)
+            case Term(text, "area"):
+                names = _area_names(text, self.meaning.glossary)
+                return any_of([phrase(name, ("area.words", "subarea.words")) for name in names])
             case Term(text, "venue"):
-                return _phrase(text, ("venue.words",))
+                return phrase(text, ("venue.words",))
         fields = ("heading",) if node.field == "title" else TEXT
         if node.quoted:
-            exact = _phrase(simplified(node.text), _exact(fields))
-            return exact if node.field else _any([exact, _author(node.text)])
+            words = self.words.phrase(simplified(node.text), exact(fields))
+            return words if node.field else any_of([words, author(node.text)])
         concepts = read_words([node.text], self.meaning.glossary)[:_MANY]
-        return _all([self.concept(concept, fields) for concept in concepts])
+        return all_of([self.concept(concept, fields) for concept in concepts])
 
-    def concept(
-        self, concept: Concept, fields: tuple[str, ...], *, loosely: bool = False
-    ) -> Clause:
+    def concept(self, concept: Concept, fields: Fields, *, loosely: bool = False) -> Clause:
         """Any one of the concept's forms. The best one scores."""
-        first, *others = concept.english[: self.most_forms] or ("",)
-        # A phrase scores for each of its words, so a long form would outdo its own acronym.
-        forms = [
-            _weighted(_form(form, fields), OTHER_FORM * min(1, _length(first) / _length(form)))
-            for form in others
-        ]
-        if first:
-            words = [word for word in first.split() if word.lower() not in STOP_WORDS] or [first]
-            each = [_word(word, fields) for word in words]
-            forms.append(_any(each) if loosely and not concept.is_chinese else _all(each))
+        forms = self._english(concept, fields, loosely)
         if concept.is_chinese or self.most_forms > 2:
             weight = CHINESE_TERM if concept.is_chinese else OTHER_FORM
-            terms = concept.chinese[: self.most_forms]
-            # A term of two characters is one token, so all such terms fit in one clause.
-            pairs = [term for term in terms if re.fullmatch(f"[{CJK}]{{2}}", term)]
-            forms += [_weighted(_bag(" ".join(pairs), fields), weight)] if pairs else []
-            for term in (term for term in terms if term not in pairs):
-                in_part = loosely and concept.is_untranslated and len(term) > 2
-                forms.append(
-                    _weighted(_bag(term, fields) if in_part else _form(term, fields), weight)
-                )
+            forms += [weighted(form, weight) for form in self._chinese(concept, fields, loosely)]
         if fields == TEXT and concept.name_forms:
             forms.append({"terms": {"author_forms": concept.name_forms, "boost": WHOLE_NAME}})
         if fields == TEXT and not loosely:
-            forms.append(_weighted(_phrase(concept.typed, ("authors.words",)), AUTHOR_WORD))
-        return forms[0] if len(forms) == 1 else {"dis_max": {"queries": forms, "tie_breaker": 0.1}}
+            forms.append(weighted(phrase(concept.typed, ("authors.words",)), AUTHOR_WORD))
+            if respelt := umlaut_forms(concept.typed):
+                forms.append({"terms": {"author_forms": respelt}})
+                forms += [] if concept.typed.isascii() else [author(respelt[0])]
+        return best_of(forms, tie_breaker=0.1)
+
+    def _english(self, concept: Concept, fields: Fields, loosely: bool) -> list[Clause]:
+        if not concept.english:
+            return []
+        first, *others = concept.english[: self.most_forms]
+        # A phrase scores for each of its words, so a long form would outdo its own acronym.
+        shares = {form: OTHER_FORM * min(1, _length(first) / _length(form)) for form in others}
+        forms = [weighted(self.words.form(form, fields), share) for form, share in shares.items()]
+        if concept.is_chinese and not loosely:  # A term of the glossary is matched as a term.
+            return [*forms, self.words.form(first, fields)]
+        words = [word for word in first.split() if word.lower() not in STOP_WORDS] or [first]
+        each = [self.words.word(word, fields) for word in words]
+        return [*forms, any_of(each) if loosely and not concept.is_chinese else all_of(each)]
+
+    def _chinese(self, concept: Concept, fields: Fields, loosely: bool) -> Iterator[Clause]:
+        terms = concept.chinese[: self.most_forms]
+        # A term of two characters is one token, so all such terms fit in one clause.
+        if pairs := [term for term in terms if re.fullmatch(f"[{CJK}]{{2}}", term)]:
+            yield self.words.bag(" ".join(pairs), fields)
+        for term in (term for term in terms if term not in pairs):
+            in_part = loosely and concept.is_untranslated and len(term) > 2
+            yield self.words.bag(term[:100], fields) if in_part else self.words.form(term, fields)
 
 
 def _boosts(meaning: Interpretation) -> list[Clause]:
@@ -147,9 +182,9 @@ def _boosts(meaning: Interpretation) -> list[Clause]:
             runs.append([])
         runs[-1] += concept.english[0].split() if concept.english else []
     pairs = list(dict.fromkeys(" ".join(pair) for run in runs for pair in pairwise(run)))
-    boosts = [_weighted(_phrase(pair, TEXT[:2]), NEIGHBOURS) for pair in pairs[:_MAX_NEIGHBOURS]]
+    boosts = [weighted(phrase(pair, TEXT[:2]), NEIGHBOURS) for pair in pairs[:_MAX_NEIGHBOURS]]
     if chinese := " ".join(re.findall(f"[{CJK}]{{2,}}", " ".join(meaning.words))):
-        boosts.append(_bag(simplified(chinese[:120]), TEXT))
+        boosts.append(Words().bag(simplified(chinese[:80]), TEXT))
     return boosts
 
 
@@ -166,11 +201,6 @@ def _one_script(text: str) -> bool:
     return not HAS_CJK.search(text) or bool(re.fullmatch(f"[{CJK}]{{1,2}},? [{CJK}]{{1,2}}", text))
 
 
-def _author(text: str) -> Clause:
-    forms = {"terms": {"author_forms": typed_forms(text)}}
-    return _any([forms, _phrase(text, ("authors.words",))])
-
-
 def _area_names(text: str, glossary: Glossary) -> list[str]:
     plain = simplified(text)
     labelled = [english for english, chinese in area_labels().items() if chinese == plain]
@@ -179,49 +209,5 @@ def _area_names(text: str, glossary: Glossary) -> list[str]:
     return list(dict.fromkeys([text, plain, *labelled[:2], *translated]))
 
 
-def _word(word: str, fields: tuple[str, ...]) -> Clause:
-    """A plain word, or a compound such as `GPT-4o` in its parts or joined."""
-    if _SIMPLE_WORD.fullmatch(word):
-        return _bag(word, fields)
-    joined = re.sub(r"(?<=\w)[-–‐](?=\w)", "", word)
-    if joined == word or not _SIMPLE_WORD.fullmatch(joined):
-        return _phrase(word, fields)
-    return {"dis_max": {"queries": [_phrase(word, fields), _bag(joined, fields)]}}
-
-
-def _form(text: str, fields: tuple[str, ...]) -> Clause:
-    if HAS_CJK.search(text):
-        # The main fields hold pairs of characters, so a lone one is only in the exact fields.
-        has_lone = re.search(f"(?<![{CJK}])[{CJK}](?![{CJK}])", text)
-        return _phrase(text, _exact(fields) if has_lone else fields)
-    return _phrase(text, fields) if " " in text else _word(text, fields)
-
-
 def _length(text: str) -> int:
     return len(re.split(r"[ -]", text))
-
-
-def _exact(fields: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(re.sub(r"^\w+", r"\g<0>.exact", field) for field in fields)
-
-
-def _bag(text: str, fields: tuple[str, ...]) -> Clause:
-    return {"combined_fields": {"query": text, "fields": fields}}
-
-
-def _phrase(text: str, fields: tuple[str, ...]) -> Clause:
-    # A field's weight multiplies a phrase's whole score, unlike in `combined_fields`.
-    fields = tuple(field.replace("^2", "^1.2") for field in fields)
-    return {"multi_match": {"query": text[:1000], "type": "phrase", "fields": fields}}
-
-
-def _weighted(clause: Clause, weight: float) -> Clause:
-    return {"bool": {"must": clause, "boost": weight}}
-
-
-def _all(clauses: list[Clause]) -> Clause:
-    return clauses[0] if len(clauses) == 1 else {"bool": {"must": clauses}}
-
-
-def _any(clauses: list[Clause]) -> Clause:
-    return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses}}

@@ -6,13 +6,14 @@ from typing import Any
 from papersearch import identifiers
 from papersearch.folding import folded_words
 from papersearch.markup import plain
-from papersearch.names import name_key, tidy_case
+from papersearch.names import tidy_case
 from papersearch.paper import Paper
 from papersearch.search.chinese.scripts import simplified
+from papersearch.search.facets import FACETS
 from papersearch.search.names.forms import indexed_forms
 
 #: Raise this when the same paper would give a different document; indexes are then rebuilt.
-VERSION = 6
+VERSION = 7
 _SHARED = ("id", "heading", "abstract", "authors", "keywords", "area", "decision")
 
 
@@ -28,18 +29,12 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
         "has_title": record.title is not None,
         "keywords": tuple(map(simplified, record.keywords)),
         "authors": tuple(map(tidy_case, record.authors)),
-        "author_keys": list(map(name_key, record.authors)),
         "author_forms": list(chain.from_iterable(map(indexed_forms, record.authors))),
         "authors_truncated": record.authors_truncated,
-        "area": record.area,
-        "subarea": record.area_path,
-        "venue": [at.venue for at in paper.appearances if at.venue],
-        "year": [at.year for at in paper.appearances if at.year],
         "day": _day(paper),
         "identifiers": identifiers.keys_of(record),
+        **{one.field.partition(".")[0]: one.values(paper) for one in FACETS.values()},
         "decision": record.decision,
-        "categories": record.categories,
-        "has_code": record.code_url is not None,
     }
     # What is searched is not stored a second time, unless it differs from the paper's own.
     details = {

@@ -13,7 +13,6 @@ from papersearch.search.query.interpretation import Interpretation
 from papersearch.search.results import Hit, Reading
 
 _SHOWN = ("heading", "abstract")
-_SUFFIXES = (" II", " III", " IV", " Jr", " Sr")
 
 
 class Explainer:
@@ -29,7 +28,6 @@ class Explainer:
             *(t.text for t in meaning.wanted_terms if t.field == "author" or t.quoted),
         ]
         self._typed_as = {form: text for text in texts for form in typed_forms(text)}
-        self._all_typed = " ".join(self._typed_as)
         # A lone word is taken for a name only where nothing else explains the match.
         lone = [*words, *(term.text for term in meaning.wanted_terms if term.field == "author")]
         self._words = {word for text in lone for word in name_words(text)}
@@ -77,13 +75,4 @@ class Explainer:
 
     def _typed(self, name: str) -> str | None:
         """The part of the query that stands for `name`, if any."""
-        # Every form of a plain name holds its last word, which rules most names out cheaply.
-        family = name.rpartition(" ")[2].lower()
-        if (
-            family not in self._all_typed
-            and name.isascii()
-            and family.isalpha()
-            and not name.endswith(_SUFFIXES)
-        ):
-            return None
         return next((self._typed_as[f] for f in indexed_forms(name) if f in self._typed_as), None)

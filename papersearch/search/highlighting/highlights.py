@@ -5,20 +5,20 @@ only approximates the engine's stemming, which is safe: it decides what is marke
 """
 
 import re
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable
 from itertools import pairwise
 from string import ascii_lowercase, digits
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from papersearch.folding import CJK, HAS_CJK, fold
 from papersearch.markup.render import Range
+from papersearch.search.engine.clauses import Sought
+from papersearch.search.stemming import stem
 
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+(?:(?<=\bc)(?:\+\+|#))?")
 _NEXT_WORD = re.compile(rf"[\W_]{{0,3}}({_WORD.pattern})")
 _COMPOUND = re.compile(r"[^\W_]+(?:-[^\W_]+)+")
 _FOREIGN = re.compile(f"[^\0-\x7f{CJK}]")
-_ENDING = re.compile(r"(?<=\w\w)(?:(?<=\w{3})(?:ies|ied|ing|ed|es|e|y)|(?<!s)s)$")
 _GREEK = dict(
     zip(
         "alpha beta gamma delta epsilon theta lambda mu pi rho sigma tau phi psi omega".split(),
@@ -30,22 +30,23 @@ _LATIN = frozenset(ascii_lowercase + digits)
 _SHARED_START = 5
 
 
-class _Sought(NamedTuple):
+class _Run(NamedTuple):
     words: tuple[str, ...]
     exact: bool
     #: What every form of the first word begins with.
     anchor: str
+    is_prefix: bool
 
 
 class Marker:
-    def __init__(self, matching: dict[str, Any]) -> None:
-        """`matching` is the engine query whose words and phrases are to be marked."""
-        self._sought: dict[str, set[_Sought]] = {}
-        for leaf in _leaves(matching):
-            fields = [found for found in map(_marked_field, leaf["fields"]) if found]
-            for run in _runs(leaf["query"], is_phrase="type" in leaf) if fields else ():
-                for name, exact in fields:
-                    self._sought.setdefault(name, set()).add(_Sought(run, exact, _stem(run[0])))
+    def __init__(self, sought: Iterable[Sought]) -> None:
+        self._sought: dict[str, set[_Run]] = {}
+        for one in sought:
+            for words in _runs(one.text, is_phrase=one.is_phrase):
+                anchor = words[0] if one.is_prefix else stem(words[0])
+                for field in one.fields:
+                    run = _Run(words, one.is_exact, anchor, one.is_prefix)
+                    self._sought.setdefault(field, set()).add(run)
 
     def marks(self, field: str, text: str) -> tuple[Range, ...]:
         """Sorted offsets into `text`. Neighbouring words make one mark."""
@@ -73,7 +74,7 @@ class Marker:
         return tuple(word.span() for word in words if word[0].startswith(starts))
 
 
-def _find(sought: _Sought, text: str, unhyphenated: str) -> list[Range]:
+def _find(sought: _Run, text: str, unhyphenated: str) -> list[Range]:
     anchor, found, seen = sought.anchor, [], 0
     start = text.find(anchor)
     while start >= 0:
@@ -83,24 +84,20 @@ def _find(sought: _Sought, text: str, unhyphenated: str) -> list[Range]:
         start, seen = text.find(anchor, start + 1), seen + 1
     if len(sought.words) == 1 and unhyphenated.count(anchor) > seen:
         compounds = _COMPOUND.finditer(text)
-        found += (c.span() for c in compounds if _stem(c[0].replace("-", "")) == anchor)
+        found += (c.span() for c in compounds if stem(c[0].replace("-", "")) == anchor)
     return found
 
 
-def _match(sought: _Sought, text: str, at: int) -> int | None:
+def _match(sought: _Run, text: str, at: int) -> int | None:
     for wanted in sought.words:
         word = _NEXT_WORD.match(text, at)
-        if not word or (word[1] != wanted and (sought.exact or _stem(word[1]) != _stem(wanted))):
+        if not word:
+            return None
+        is_same = word[1] == wanted or (not sought.exact and stem(word[1]) == stem(wanted))
+        if not (is_same or sought.is_prefix):
             return None
         at = word.end()
     return at
-
-
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    stem = _ENDING.sub("", word)
-    is_doubled = len(stem) > 3 and stem[-1] == stem[-2] and stem[-1].isalpha()
-    return stem[:-1] if is_doubled else stem
 
 
 def _folded_in_place(text: str) -> str:
@@ -108,7 +105,6 @@ def _folded_in_place(text: str) -> str:
     return (text if text.isascii() else _FOREIGN.sub(lambda one: _letter(one[0]), text)).lower()
 
 
-@lru_cache(maxsize=4096)
 def _letter(character: str) -> str:
     return fold(character)[:1] or " "
 
@@ -126,24 +122,3 @@ def _runs(text: str, *, is_phrase: bool) -> list[tuple[str, ...]]:
     if _GREEK.keys().isdisjoint(words):
         return runs
     return runs + [tuple(_GREEK.get(word, word) for word in run) for run in runs]
-
-
-@cache
-def _marked_field(field: str) -> tuple[str, bool] | None:
-    """The text that a field of the index holds, and whether it holds its words exactly."""
-    name, _, variant = field.partition("^")[0].partition(".")
-    is_marked = name in ("heading", "abstract", "keywords") and variant != "stems"
-    return (name, variant == "exact") if is_marked else None
-
-
-def _leaves(query: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The clauses that seek a text in some fields, but for the excluded ones."""
-    waiting = [query]
-    while waiting:
-        ((kind, clause),) = waiting.pop().items()
-        if "fields" in clause:
-            yield clause
-        elif kind in ("bool", "dis_max"):
-            for part in ("must", "should", "queries"):
-                children = clause.get(part, [])
-                waiting += children if isinstance(children, list) else [children]

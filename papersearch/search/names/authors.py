@@ -4,11 +4,12 @@ import re
 
 from papersearch.cluster import Cluster
 from papersearch.folding import HAS_CJK
-from papersearch.names import name_key, tidy_case
+from papersearch.names import name_key, name_words, tidy_case
 from papersearch.search import engine, facets
 from papersearch.search.chinese.scripts import simplified
 from papersearch.search.facets import Clause, FacetValue
 from papersearch.search.names import pinyin
+from papersearch.search.names.forms import indexed_forms, typed_forms
 from papersearch.store import Store, spellings
 
 #: With this many letters typed, few enough papers are left for their authors to be read one by
@@ -24,12 +25,13 @@ def starting_with(
     filters = [among] if among else []
     if HAS_CJK.search(typed):
         plain = simplified(typed).replace(" ", "")[:4]
-        sounds = pinyin.readings(plain) if pinyin.could_be_name(plain) else ()
-        patterns = [f"{given} {family}" for family, given in sounds if (given + family).isalpha()]
+        sounds = [sound for sound in pinyin.surname_readings(plain) if sound.isalpha()]
+        patterns = [f".* {family}" for family in sounds]
         counting["include"] = "|".join([*patterns, f".*{_escaped(name_key(typed)[:6])}.*"])
     else:
         # Two short words keep the pattern well within what the engine will compile.
-        words = [word[:14] for word in name_key(typed).split()[:2]]
+        words = [word[:14] for word in name_key(typed).split()]
+        words = [*words[:1], *words[1:][-1:]]
         orders = (".*[ \\-]".join(map(_escaped, order)) for order in (words, words[::-1]))
         counting["include"] = f"(.*[ (\\-])?({'|'.join(dict.fromkeys(orders))}).*"
         starts = re.findall(r"[^ (-]+", " ".join(words))
@@ -39,7 +41,20 @@ def starting_with(
     answer = engine.ask(
         cluster, query={"bool": {"filter": filters}}, aggs={"author": {"terms": counting}}, size=0
     )
-    return facets.read_counts("author", answer["aggregations"], {})
+    found = facets.read_counts("author", answer["aggregations"], {})
+    return list(dict.fromkeys([*_named(cluster, typed, among), *found]))[:size]
+
+
+def _named(cluster: Cluster, typed: str, among: Clause | None) -> list[FacetValue]:
+    """The authors whom the main search finds, if a whole name has been typed."""
+    forms = typed_forms(typed[:100])
+    if len(name_words(typed)) < 2 and not HAS_CJK.search(typed):
+        return []
+    query = {"bool": {"filter": [{"terms": {"author_forms": forms}}, *([among] if among else [])]}}
+    counting = {"field": "author_keys", "size": 500, "execution_hint": "map"}
+    keys = engine.ask(cluster, query=query, aggs={"author": {"terms": counting}}, size=0)
+    found = facets.read_counts("author", keys["aggregations"], {})
+    return [one for one in found if not set(forms).isdisjoint(indexed_forms(str(one.value)))]
 
 
 def _escaped(text: str) -> str:

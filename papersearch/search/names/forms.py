@@ -1,6 +1,7 @@
 """The ways that a name may be typed, as single terms, so that a match lies within one author."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from papersearch.folding import HAN, HAS_HAN
@@ -10,6 +11,7 @@ from papersearch.search.names import pinyin
 
 # Marks the pinyin of a name written in characters, so that 周欣 is found as Xin Zhou, not as 周鑫.
 _BY_SOUND = "~"
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _HAN_NAME = re.compile(rf"[{HAN}]+(?:[ ,]+[{HAN}]+)?")
 
 
@@ -20,6 +22,8 @@ def indexed_forms(name: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(_latin_forms(name_words(name))))
     words = name_words(HAS_HAN.sub(" ", name))
     forms = _latin_forms(words)
+    if (respelt := name_words(_without_umlauts(name))) != name_words(name):
+        forms += [*_latin_forms(respelt), *(word for word in respelt if word not in words)]
     if words and (nickname := re.search(r'[(“"]([A-Za-z-]+)[)”"]', name)):
         forms += _latin_forms([*name_words(nickname[1]), words[-1]])
     for written in _han_orders(name):
@@ -48,7 +52,18 @@ def typed_forms(text: str) -> tuple[str, ...]:
         if initials and len(whole) == 1
         else ["".join(words), "".join(whole)]
     )
+    forms.append("".join(name_words(_without_umlauts(text))) if not initials else "")
     return tuple(mark + form for form in dict.fromkeys(forms) if form for mark in ("", _BY_SOUND))
+
+
+def umlaut_forms(word: str) -> tuple[str, ...]:
+    """The indexed form by which Muellner finds Müllner, if `word` may be such a name."""
+    respelt = _without_umlauts(word)
+    return (respelt,) if re.search("[aou]e", respelt) and respelt.isalpha() else ()
+
+
+def _without_umlauts(text: str) -> str:
+    return unicodedata.normalize("NFC", text).lower().translate(_UMLAUTS)
 
 
 def _latin_forms(words: list[str]) -> list[str]:

@@ -40,8 +40,16 @@ def readings(name: str) -> tuple[tuple[str, str], ...]:
     """The likely (family, given) spellings of a simplified name, the likeliest first."""
     cut = 2 if name[:2] in _COMPOUND_SURNAMES and len(name) > 2 else 1
     family, given = name[:cut], name[cut:]
-    families = _SURNAME_READINGS.get(family, "").split() or _spellings(family)
-    return tuple(islice(product(families, _spellings(given)), _MAX_READINGS))
+    return tuple(islice(product(_family_readings(family), _spellings(given)), _MAX_READINGS))
+
+
+def surname_readings(text: str) -> list[str]:
+    """The spellings of simplified `text`, if it is a surname and nothing more."""
+    return _family_readings(text) if text in _COMPOUND_SURNAMES | _SURNAMES else []
+
+
+def _family_readings(family: str) -> list[str]:
+    return _SURNAME_READINGS.get(family, "").split() or _spellings(family)
 
 
 def _spellings(characters: str) -> list[str]:

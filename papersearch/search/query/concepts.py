@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from papersearch.folding import HAS_CJK
 from papersearch.search.chinese.glossary import Glossary
@@ -23,6 +24,7 @@ ASKING_WORDS = frozenset(
     "your".split()
 )
 _LONGEST_PHRASE = 6
+_AROUND_A_NAME = "的等和与在"
 _BREAK = re.compile(r"[,;、。!?:]+")
 
 
@@ -90,7 +92,19 @@ def _pieces(word: str, glossary: Glossary) -> list[Segment]:
                     break
                 cut = [Segment(name), *segment(rest, glossary)]
                 break
-        pieces += [piece for piece in cut if any(map(str.isalnum, piece.text))]
+        pieces += [piece for piece in _with_names(cut) if any(map(str.isalnum, piece.text))]
+    return pieces
+
+
+def _with_names(cut: list[Segment]) -> list[Segment]:
+    """A name that stands next to a term is one piece, as it would be with a space between."""
+    pieces: list[Segment] = []
+    for is_term, group in groupby(cut, lambda piece: bool(piece.entry) and len(piece.text) > 1):
+        run = list(group)
+        name = "".join(piece.text for piece in run).strip(_AROUND_A_NAME)
+        is_name = not is_term and name.isalpha() and pinyin.could_be_name(simplified(name))
+        unknown = any(piece.is_unknown for piece in run)
+        pieces += [Segment(name)] if is_name and unknown and len(run) < len(cut) else run
     return pieces
 
 

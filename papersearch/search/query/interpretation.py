@@ -1,8 +1,9 @@
 """What a query means: its loose words as concepts, and its other conditions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from papersearch import identifiers
 from papersearch.search.chinese.glossary import Glossary
@@ -38,18 +39,31 @@ class Interpretation:
         """The terms of the conditions, but for the excluded ones."""
         return [term for node in self.conditions for term in terms_in(node, excluded=False)]
 
+    @property
+    def topic_terms(self) -> list[Term]:
+        """The wanted terms that are sought in the text."""
+        return [term for term in self.wanted_terms if term.field in (None, "title")]
+
     @cached_property
     def all_concepts(self) -> list[Concept]:
-        bare = (t.text for t in self.wanted_terms if not t.quoted and t.field in (None, "title"))
+        bare = (term.text for term in self.topic_terms if not term.quoted)
         return [*self.concepts, *(c for word in bare for c in read_words([word], self.glossary))]
+
+    def shortened(self) -> Self | None:
+        """Without the end of its words or of its conditions, whichever are more."""
+        terms = sum(len(terms_in(node)) for node in self.conditions)
+        if terms + len(self.concepts) < 2:
+            return None
+        if terms > len(self.concepts):
+            return replace(self, conditions=_within(self.conditions, terms * 7 // 8)[0])
+        return replace(self, concepts=self.concepts[: len(self.concepts) * 7 // 8])
 
     def text(self, *, translated: bool) -> str:
         """What the query is about, for the sentence model."""
         words = self.words
         if translated and any(concept.is_chinese for concept in self.concepts):
             words = tuple(concept.english[0] for concept in self.concepts if concept.english)
-        about = [term.text for term in self.wanted_terms if term.field in (None, "title")]
-        return " ".join([*words, *about])
+        return " ".join([*words, *(term.text for term in self.topic_terms)])
 
 
 def interpret(query: str, glossary: Glossary) -> Interpretation:

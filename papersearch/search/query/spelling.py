@@ -8,11 +8,15 @@ from papersearch.search.query.interpretation import Interpretation
 
 _FIELDS = ("heading.exact", "abstract.exact", "authors.words")
 _MAX_WORDS = 6
+_COMMON = 500
 # Acronyms, model names and anything with a digit are meant as typed.
 _ORDINARY = re.compile(r"[A-Z]?[a-z]{3,24}")
 
 
-def corrected(cluster: Cluster, query: str, meaning: Interpretation) -> str | None:
+def corrected(
+    cluster: Cluster, query: str, meaning: Interpretation, *, wary: bool = False
+) -> str | None:
+    """`wary` is for a query that found papers: a rare word is then more likely meant."""
     unknown = (concept for concept in meaning.concepts if not concept.chinese)
     typed = [*(concept.typed for concept in unknown), *(term.text for term in meaning.wanted_terms)]
     words = [word for text in typed for word in text.split() if _ORDINARY.fullmatch(word)]
@@ -39,7 +43,9 @@ def corrected(cluster: Cluster, query: str, meaning: Interpretation) -> str | No
             if entry["text"] == word.lower()
             for option in entry["options"]
             # A word that a paper or two use may be their own misprint.
-            if option["freq"] > 20 * used["doc_count"] and option["text"].isalpha()
+            if option["freq"] > (200 if wary else 20) * used["doc_count"]
+            and option["text"].isalpha()
+            if not wary or option["freq"] > _COMMON or not _swaps_a_letter(word, option["text"])
         ]
         if options:
             best = max(
@@ -48,3 +54,8 @@ def corrected(cluster: Cluster, query: str, meaning: Interpretation) -> str | No
             text = best["text"].capitalize() if word[0].isupper() else best["text"]
             result = re.sub(rf"\b{word}\b", text, result)
     return result if result != query else None
+
+
+def _swaps_a_letter(word: str, other: str) -> bool:
+    """Two real words often differ so, as "cheating" and "creating" do. Slips seldom do."""
+    return len(word) == len(other) and sorted(word.lower()) != sorted(other)

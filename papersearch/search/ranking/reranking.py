@@ -1,4 +1,4 @@
-"""Words decide what matches; meaning refines the order of the first matches."""
+"""In a keyword query, words decide what matches, and meaning refines the first matches' order."""
 
 import threading
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ import numpy as np
 from papersearch.encoder import Encoder, Vector
 from papersearch.errors import ModelUnavailable
 from papersearch.search.query.interpretation import Interpretation
+from papersearch.search.ranking.matrix import Matrix, Snapshot
 from papersearch.settings import Settings
 from papersearch.store import Store, vectors
 from papersearch.store.vectors import EmbeddingState
@@ -26,6 +27,11 @@ class Reranker:
         self.store = store
         self._encoder: Encoder | None = None
         self._loading = threading.Lock()
+        self._matrix = Matrix(store, settings.model, settings.home) if settings.model else None
+
+    def matrix(self) -> Snapshot | None:
+        """None while there are no vectors."""
+        return self._matrix.snapshot() if self._matrix else None
 
     def state(self) -> EmbeddingState | None:
         """None when the model is switched off."""

@@ -5,6 +5,7 @@ from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, Tab
 from papersearch.store.schema.base import metadata
 
 # Half-precision sentence vectors. `vector` is null for text that the model cannot read.
+# `serial` rises with each write, so that the matrix on disk can catch up.
 vectors = Table(
     "vectors",
     metadata,
@@ -13,6 +14,7 @@ vectors = Table(
     Column("revision", BigInteger, nullable=False),
     Column("text_hash", BigInteger, nullable=False),
     Column("vector", LargeBinary),
+    Column("serial", BigInteger, index=True),
 )
 
 # How far the filling of vectors has come, for the site and `doctor` to show.

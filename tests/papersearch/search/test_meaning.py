@@ -28,14 +28,14 @@ def site(install, database_url):
         yield site
 
 
-def test_meaning_refines_the_order_but_not_the_matches(site):
+def test_meaning_orders_the_matches(site):
     site.add(*BANKS)
     query = "which bank is found beside rivers, lakes and other waterways?"
     before = site.search(query)
     assert "5 of 5" in site.cli("embed").stdout
     after = site.search(query)
     assert (before["reranked"], after["reranked"]) == (False, True)
-    assert (after["total"], after["facets"]) == (before["total"], before["facets"])
+    assert site.search("bank")["total"] == 5 > after["total"]
     assert {hit["title"] for hit in after["hits"][:2]} == {"Bank erosion", "Bank plants"}
     assert after["hits"][0]["highlights"]["heading"] == [[0, 4]]
     similar = site.web.get(f"/api/papers/{site.search('erosion')['hits'][0]['id']}/similar").json

@@ -169,3 +169,13 @@ def test_progress_goes_on_refreshing_after_an_export(lab, page):
     page.clock.fast_forward(10_000)
     expect(page.locator("#progress .lead")).to_have_text("2 of 7 read")
     expect(page.get_by_role("link", name="Export the kept")).to_be_focused()
+
+
+def test_two_quick_ticks_both_count(page):
+    held = []
+    page.get_by_role("link", name="Clear all").click()
+    expect(page.locator(".chips")).to_have_count(0)
+    page.route(re.compile(r"list=1$"), lambda route: held.append(route))
+    page.locator("[data-key='list:1']").click()
+    page.locator("[data-key='status:unread']").click()
+    expect(page.locator(".chips li")).to_have_text(["To read", "Nobody has read it", "Clear all"])

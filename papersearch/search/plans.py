@@ -1,0 +1,88 @@
+"""Which papers a search is about. Its total, facets, overview and exports share one plan."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from papersearch.cluster import Cluster
+from papersearch.search import engine, facets
+from papersearch.search.engine.clauses import Clause, narrowed
+from papersearch.search.engine.compiler import compile_query
+from papersearch.search.parameters import Search
+from papersearch.search.query.concepts import read_words
+from papersearch.search.query.interpretation import MAX_CONCEPTS, SENTENCE, Interpretation
+from papersearch.search.ranking.descriptions import Found, Wording, described
+from papersearch.search.ranking.reranking import Reranker
+from papersearch.store.vectors import EmbeddingState
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A keyword query matches by words, exactly. A description matches what was `found`."""
+
+    search: Search
+    meaning: Interpretation
+    #: The query as typed, and then its rewrite if it has one.
+    wordings: tuple[Wording, ...]
+    found: Found | None = None
+
+    @property
+    def has_meaning(self) -> bool:
+        return any(wording.vector is not None for wording in self.wordings)
+
+    def needs_vector(self, embedding: EmbeddingState | None) -> bool:
+        """Whether this is a keyword query whose order meaning can refine."""
+        return bool(self.search.q and not self.found and embedding and embedding.done)
+
+    def unfiltered(self, *, ranked: bool = False) -> Clause:
+        """The matches, before the facets' filters."""
+        compiled = self.wordings[0].compiled
+        words = compiled.ranking if ranked else compiled.matching
+        narrowing = [*self.search.narrowings(), *self.search.restriction.clauses()]
+        return narrowed(self.found.clause() if self.found else words, narrowing)
+
+    def matching(self, without: str | None = None) -> Clause:
+        filters = facets.filter_clauses(self.search.filters, without=without)
+        return narrowed(self.unfiltered(), filters)
+
+    def in_order(self, hits: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """A description's hits, the best first. A hit's last sort value is its position."""
+        rank = {at: place for place, at in enumerate(self.found.positions if self.found else ())}
+        return sorted(hits, key=lambda hit: rank[hit["sort"][-1]])
+
+
+def plan_for(
+    cluster: Cluster, reranker: Reranker, search: Search, meaning: Interpretation, *, relaxed: bool
+) -> Plan:
+    meanings = [meaning, *filter(None, [_rewritten(meaning, search.rewrite)])]
+    if not relaxed and len(meanings) == 1:
+        return Plan(search, meaning, (Wording(compile_query(meaning), None),))
+    matrix = reranker.matrix()
+    wordings = tuple(
+        Wording(compile_query(one, relaxed=True), reranker.query_vector(one) if matrix else None)
+        for one in meanings
+    )
+    filters, scope = facets.filter_clauses(search.filters), search.restriction.clauses()
+    return Plan(search, meaning, wordings, described(cluster, matrix, wordings, filters, scope))
+
+
+def may_fall_back(meaning: Interpretation) -> bool:
+    concepts = meaning.concepts
+    unread = any(concept.is_untranslated and not concept.name_forms for concept in concepts)
+    words = max(sum(concept.word_count for concept in concepts), len(meaning.words))
+    return not meaning.is_long and len(concepts) > 1 and (unread or words >= SENTENCE)
+
+
+def falls_back(cluster: Cluster, meaning: Interpretation) -> bool:
+    """Whether a short query is taken as a description, because no paper has all its words.
+    Filters have no say in this, or facet counts would mislead."""
+    return may_fall_back(meaning) and not engine.count(cluster, compile_query(meaning).matching)
+
+
+def _rewritten(meaning: Interpretation, rewrite: str) -> Interpretation | None:
+    """A rewrite is only ever words. The query's own phrases, fields and exclusions hold for it."""
+    words = re.findall(r"[^\W_]+(?:[-'.][^\W_]+)*", rewrite)[:MAX_CONCEPTS]
+    if not (words and meaning.concepts):
+        return None
+    concepts = tuple(read_words(words, meaning.glossary, asking=True))
+    return replace(meaning, words=tuple(words), concepts=concepts, is_long=True)

@@ -1,0 +1,50 @@
+"""British and American spellings of a word."""
+
+import re
+
+_ENDINGS = "(e|es|ed|er|ers|ing|able|ability|ation|ations|ational)"
+#: Words whose -ise or -ize is no suffix.
+_FIXED = re.compile(
+    r".*(?:[aeou]i[sz]|wis|cis|vis|pris|priz|mis|guis|franchis|advertis|expertis)\w*|.{0,3}siz\w*"
+)
+_MIS = re.compile(r".*(?:ti|ni|xi|do|to|no|ite|ony)mi[sz]\w*")
+_OUR = "behavi|col|fav|flav|harb|hon|hum|lab|neighb|od|rig|rum|tum|vap|endeav|arm"
+_RE = "cent|fib|met|lit|theat|calib|spect"
+_LL = "model|label|signal|travel|cancel|channel|level|tunnel|fuel|counsel"
+#: Each pair has the same groups, and turns one spelling into the other.
+_RULES = [
+    (rf"(\w{{3,}}[iy]|[a-z]{{2}}[lt]i)s{_ENDINGS}", r"\1z\2"),
+    (rf"(\w*(?:{_OUR}))our(s|al|ally|ed|ing|hoods?|able|ful|ite)?", r"\1or\2"),
+    (rf"(\w*(?:{_RE}))re(s?)", r"\1er\2"),
+    (rf"(\w*(?:{_LL}))l(ed|ing|ers?)", r"\1\2"),
+]
+_REVERSED = [
+    (rf"(\w{{3,}}[iy])z{_ENDINGS}", r"\1s\2"),
+    (rf"((?:multi|un|mis)?(?:{_OUR}))or(s|al|ally|ed|ing|hoods?|able|ful|ite)?", r"\1our\2"),
+    (rf"((?:data|kilo)?(?:{_RE}))er(s?)", r"\1re\2"),
+    (rf"(\w*(?:{_LL}))(ed|ing|ers?)", r"\1l\2"),
+]
+_PAIRS = {
+    "defence": "defense", "licence": "license", "offence": "offense", "grey": "gray",
+    "artefact": "artifact", "catalogue": "catalog", "analogue": "analog", "ageing": "aging",
+    "programme": "program", "judgement": "judgment", "manoeuvre": "maneuver",
+    "paediatric": "pediatric", "foetal": "fetal", "haemorrhage": "hemorrhage",
+    "anaesthesia": "anesthesia", "leukaemia": "leukemia", "ischaemic": "ischemic",
+}  # fmt: skip
+_AMERICAN = {british + s: american + s for british, american in _PAIRS.items() for s in ("", "s")}
+_BRITISH = {american: british for british, american in _AMERICAN.items()}
+
+
+def spellings(word: str) -> tuple[str, str] | None:
+    """The American and the British spelling of `word`, if they differ."""
+    word = word.lower()
+    if american := _AMERICAN.get(word) or _respelt(word, _RULES):
+        return american, word
+    british = _BRITISH.get(word) or _respelt(word, _REVERSED)
+    return (word, british) if british else None
+
+
+def _respelt(word: str, rules: list[tuple[str, str]]) -> str | None:
+    if len(word) > 30 or (_FIXED.fullmatch(word) and not _MIS.fullmatch(word)):
+        return None
+    return next((m.expand(other) for form, other in rules if (m := re.fullmatch(form, word))), None)

@@ -1,0 +1,131 @@
+"""A description finds a bounded set, by words and by meaning, and every count is of that set."""
+
+import html
+import json
+import re
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from papersearch.search.ranking import matrix
+from papersearch.settings import DEFAULT_MODEL
+from tests.support.samples import FULL, LAUNDRY
+
+BROAD = "how can a robot arm learn to grasp objects in a cluttered kitchen?"
+NARROW = "why do savers suddenly withdraw all their money at once?"
+RUN = {"title": "Bank runs", "abstract": "Depositors empty accounts during a financial panic.", "venue": "Ledger"}  # fmt: skip
+GAMING = {"title": "Specification gaming", "abstract": "Reinforcement learning agents exploit flaws of a misspecified objective to score highly."}  # fmt: skip
+HACKING = {"title": "Reward hacking in warehouses", "abstract": "A policy exploits a flawed reward function and fails at its real task.", "year": 2020}
+THINGS = ["cups", "bowls", "spoons", "jars", "plates", "pans", "bottles"]
+
+
+@pytest.fixture(scope="module")
+def library(install):
+    """More papers fit `BROAD` than a result may hold, and those of one venue fit it less well."""
+    strong = [
+        {
+            "title": f"A robot arm learns to grasp {THINGS[n % 7]} in cluttered kitchen {n}",
+            "authors": [f"Ona Rell{'abc'[n % 3]}", f"Bo Vey{'abcde'[n % 5]}"],
+            "area": f"Robotics · {THINGS[n % 4]}",
+            "venue": "Grip",
+            "year": 2020 + n % 3,
+        }
+        for n in range(330)
+    ]
+    weak = [{"title": f"Picking up {thing} with a gripper", "venue": "Hands"} for thing in THINGS]
+    with install(PAPERSEARCH_MODEL=DEFAULT_MODEL) as site:
+        site.add(*strong, *weak, RUN, GAMING, HACKING, FULL, LAUNDRY)
+        site.cli("embed")
+        yield site
+
+
+def every_id(site, q, **parameters):
+    pages = (site.search(q, size=100, page=page, **parameters) for page in (1, 2, 3, 4))
+    return [hit["id"] for page in pages for hit in page["hits"]]
+
+
+def test_a_paper_that_shares_no_word_is_found_and_the_rest_are_not(library):
+    assert library.titles(NARROW) == ["Bank runs"]
+    assert library.titles(f"{NARROW} -panic") == library.titles(f'{NARROW} "zebra crossing"') == []
+
+
+def test_total_facets_export_and_add_all_are_of_one_set_in_one_order(library):
+    found, ids = library.search(BROAD), every_id(library, BROAD)
+    assert found["total"] == len(set(ids)) == sum(one["count"] for one in found["facets"]["area"]) == 300  # fmt: skip
+    exported = library.web.get("/api/export", query_string={"q": BROAD, "format": "jsonl"})
+    assert [json.loads(line)["id"] for line in exported.text.splitlines()] == ids
+    assert sorted(every_id(library, BROAD, sort="title")) == sorted(ids)
+    assert library.web.get("/api/overview", query_string={"q": BROAD}).json["total"] == 300
+    made = library.web.post("/api/lists", json={"name": "Arms"}).json["id"]
+    assert library.web.post(f"/api/lists/{made}/papers", json={"search": f"q={BROAD}"}).json == {"added": 300}  # fmt: skip
+
+
+def test_the_bound_starves_no_filter(library):
+    assert "Hands" not in library.facet("venue", BROAD)
+    assert library.search(BROAD, venue="Hands")["total"] == 7
+    assert library.search(BROAD, year=2020)["total"] == 110
+
+
+@settings(max_examples=12, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@given(q=st.sampled_from([BROAD, NARROW, "robot cups", ""]), data=st.data())
+def test_every_count_is_the_total_of_the_search_that_it_links_to(library, q, data):
+    """A further value of a facet that is in use widens the search, so only the others are tried."""
+    counted = re.compile(r'href="/\?([^"]*)"(?: data-key="(\w+):)?[^>]*>\s*<span class="label">[^<]*</span>\s*<span class="count">(\d+)')  # fmt: skip
+    query = f"q={q}"
+    for _ in range(3):
+        page = library.web.get(f"{data.draw(st.sampled_from(['/', '/overview']))}?{query}")
+        in_use = set(re.findall(r"(\w+)=", query.replace("subarea", "area")))
+        offered = [(html.unescape(url), int(n)) for url, facet, n in counted.findall(page.text) if facet.removeprefix("sub") not in in_use]  # fmt: skip
+        for url, count in offered[::4]:
+            assert library.web.get(f"/api/search?{url}&size=1").json["total"] == count, url
+        if offered:
+            query, count = data.draw(st.sampled_from(offered))
+            assert library.web.get(f"/api/search?{query}").json["total"] == count, query
+
+
+def test_related_papers_follow_a_query_that_finds_few(library):
+    found = library.search("reward hacking")
+    assert (found["total"], found["relaxed"]) == (1, False)
+    related = [hit["title"] for hit in found["related"]]
+    assert GAMING["title"] in related and HACKING["title"] not in related and RUN["title"] not in related  # fmt: skip
+    assert GAMING["title"] in library.web.get("/?q=reward+hacking").text.partition("Related papers")[2]  # fmt: skip
+    assert [hit["title"] for hit in library.search("savings withdrawal")["related"]] == [RUN["title"]]
+    for q in ("reward hacking -gaming", "reward hacking year:2020", "robot"):
+        assert GAMING["title"] not in [hit["title"] for hit in library.search(q)["related"]]
+
+
+def test_a_rewrite_is_only_words_and_the_querys_conditions_hold(library):
+    asked = "machines that bend the rules to win points"
+    rewrite = 'specification gaming -objective year:1999 "misspecified'
+    found = library.search(asked, rewrite=rewrite)
+    assert (found["hits"][0]["title"], found["rewritten"]) == (GAMING["title"], rewrite)
+    assert GAMING["title"] not in library.titles(f"{asked} -flaws", rewrite=rewrite)
+
+
+@pytest.mark.both_databases
+def test_the_matrix_follows_imports_undos_and_its_own_loss(install, database_url):
+    with install(DATABASE_URL=database_url, PAPERSEARCH_MODEL=DEFAULT_MODEL) as site:
+        site.add(LAUNDRY)
+        site.cli("embed")
+        assert site.titles(NARROW) == []
+        for undone in (2, 3):
+            site.add(RUN)
+            site.cli("embed")
+            assert site.titles(NARROW) == ["Bank runs"]
+            site.cli("imports", "undo", undone)
+            assert site.titles(NARROW) == []
+            rows = site.app.extensions["papersearch"].searcher.reranker.matrix().rows
+            assert np.count_nonzero(rows.any(axis=1)) == 1
+            shutil.rmtree(site.settings.home / "vectors")
+
+
+def test_a_large_matrix_finds_the_nearest_by_their_signs():
+    chance = np.random.default_rng(0)
+    rows = chance.normal(size=(matrix.EXACT + 5000, 96)).astype(np.float32)
+    rows[:50] += rows[-1]
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    found = matrix.Snapshot(rows, list(matrix._signs(rows).T)).nearest(rows[-1], 51)
+    assert set(found.positions) == {*range(50), len(rows) - 1}
