@@ -91,14 +91,17 @@ def _words(line: str) -> Iterator[str]:
         # A comma or a semicolon may be part of a link or a DOI.
         whole = re.search(r"://|\b10\.\d{4,9}/", word)
         for part in [word] if whole else re.split("[,;]", word):
-            if (part := _trimmed(part)) and not re.fullmatch(r"[a-z-]+\.[A-Z]{2}\]", part):
+            # arXiv's own citations end in a category, as in "arXiv:1706.03762 [cs.CL]".
+            is_category = part[:1] == "[" and arxiv_oai.category(_trimmed(part))
+            if (part := _trimmed(part)) and not is_category:
                 yield part
 
 
 def _trimmed(word: str) -> str:
     """Without the quotes, brackets and stops around it. A DOI may end in a bracket of its own."""
     word = word.lstrip("<([\"'`").rstrip(">\"'`.,;")
-    return word[:-1] if word.endswith(")") and word.count(")") > word.count("(") else word
+    opening = {")": "(", "]": "["}.get(word[-1:])
+    return word[:-1] if opening and word.count(word[-1]) > word.count(opening) else word
 
 
 def _refusal(words: list[str]) -> BadParameter:

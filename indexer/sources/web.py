@@ -36,7 +36,7 @@ _HTML = re.compile(rb"<!doctype html|<html[\s>]", re.IGNORECASE)
 
 
 def recognise(text: str) -> str | None:
-    if not (link := identifiers.bare_link(text)):
+    if not (link := identifiers.bare_link(text)) or link.startswith("arxiv.org/list/"):
         return None
     for pattern, readable in _READABLE:
         if found := re.fullmatch(pattern, link):

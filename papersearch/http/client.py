@@ -13,7 +13,7 @@ import orjson
 import tenacity
 
 from papersearch.http import guard, pacing, transport
-from papersearch.http.service import Reply, Service, ServiceDown, ServiceError
+from papersearch.http.service import AddressRefused, Reply, Service, ServiceDown, ServiceError
 from papersearch.messages import Message
 from papersearch.progress import SILENT, Progress
 from papersearch.settings import Settings
@@ -134,6 +134,8 @@ class Client:
             guard.check_spelling(url)
         addresses = []
         if service.mirrored and mirror and not guard.is_local(url):
+            if ".." in url.path.split("/"):  # Encoded, it could climb out of the mirror's folder.
+                raise AddressRefused("That is not an http or https address.")
             url = guard.parse(f"{mirror}/{url.netloc.decode()}{url.raw_path.decode()}")
         elif not service.trusted:
             addresses = guard.public_addresses(url, self.resolver)

@@ -139,6 +139,8 @@ def test_the_mirror_stands_in_for_paper_services_alone(server, make):
     )
     reply = mirrored.get(replace(MEMBERS, mirrored=True), "https://papers.test/a%2Fb?c=d#e")
     mirrored.get(ADMINS, f"{server.url}/hook")
+    with pytest.raises(AddressRefused):
+        mirrored.get(replace(MEMBERS, mirrored=True), "https://papers.test/%2e%2e/%2e%2e/x")
     assert reply.url == "https://other.test/c"
     assert [asked.target for asked in server.asked] == [
         "/m/papers.test/a%2Fb?c=d",
