@@ -92,7 +92,7 @@ def _words(line: str) -> Iterator[str]:
         whole = re.search(r"://|\b10\.\d{4,9}/", word)
         for part in [word] if whole else re.split("[,;]", word):
             # arXiv's own citations end in a category, as in "arXiv:1706.03762 [cs.CL]".
-            is_category = part[:1] == "[" and arxiv_oai.category(_trimmed(part))
+            is_category = part[:1] == "[" and "/" not in part and arxiv_oai.category(_trimmed(part))
             if (part := _trimmed(part)) and not is_category:
                 yield part
 
