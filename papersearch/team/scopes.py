@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from papersearch.errors import BadParameter, Forbidden
 from papersearch.search.parameters import SCOPES, Restriction, Search
-from papersearch.store import changes, lists, marks
+from papersearch.store import arrivals, changes, lists, marks
 from papersearch.store.lists import Assignees
 from papersearch.store.members import Member
 from papersearch.team.marks import status
@@ -56,6 +56,8 @@ def narrowed(connection: Connection, member: Member | None, search: Search) -> S
         else:
             only = fitting
     since = int(scope["since"]) if "since" in scope else None
+    if since is not None:
+        without |= arrivals.backfill_after(connection, since)
     return replace(search, restriction=Restriction(only, without, since))
 
 

@@ -3,6 +3,8 @@ import re
 import pytest
 
 from indexer import following
+from papersearch.store.members import SOLO
+from papersearch.team import feeds
 from tests.support.replay import DOWN, preprint, row
 from tests.support.team import add_member
 from tests.support.uploader import Desk
@@ -93,7 +95,13 @@ def test_a_paste_with_a_venue_and_year_offers_the_conference(desk, venue, year, 
 
 def test_a_search_for_an_id_that_the_library_lacks_offers_to_fetch_it(online):
     online.add(
-        {"title": "A preprint", "arxiv_id": "1706.03762", "abstract": "Unlike 10.1000/other."}
+        {
+            "title": "A preprint",
+            "arxiv_id": "1706.03762",
+            "abstract": "Unlike 10.1000/other.",
+            "venue": "ICML",
+            "year": 2017,
+        }
     )
     assert 'name="what"' not in online.web.get("/?q=1706.03762").text
     for query, name in (
@@ -102,7 +110,8 @@ def test_a_search_for_an_id_that_the_library_lacks_offers_to_fetch_it(online):
         ("iclr2026", "ICLR 2026"),
     ):
         assert f'name="what" value="{name}"' in online.web.get("/", query_string={"q": query}).text
-    assert 'name="what"' not in online.web.get("/?q=1706.03762&year=1999").text
+    for query in ("1706.03762&year=1999", "icml2017"):
+        assert 'name="what"' not in online.web.get(f"/?q={query}").text
 
 
 def test_the_page_of_sources(desk, replay):
@@ -136,6 +145,8 @@ def test_the_home_page_and_saved_searches_count_only_what_is_new(desk, replay):
     strip = re.search(r'(?s)<section class="arrivals".*?</section>', desk.get("/").text)[0]
     assert "1 paper has arrived" in strip and "Sorting" in strip
     assert "Show 1 new" in desk.get("/searches").text
+    feed = desk.get(f"/feeds/{feeds.open_feed(desk.site.store, SOLO, '1')}.atom").text
+    assert "Sorting" in feed and "Ironing" not in feed
     assert "has arrived" not in desk.get("/?q=laundry").text
     assert "has arrived" not in desk.site.web.get("/", headers=add_member(desk.site, "tavi")).text
 

@@ -122,8 +122,12 @@ def _missing(search: Search, results: Results) -> Target | None:
     """What the query names, if it can be fetched and the library lacks it."""
     if search.filters or search.scope or search.page > 1 or not (named := target(search.q)):
         return None
+    if named.fetcher.is_conference:
+        venue, _, year = named.name.partition(" ")
+        listed = Search(filters={"venue": (venue,), "year": (year,)})
+        return None if year and services().searcher.first_ids(listed, 1) else named
     key = identifiers.key(search.q)
-    own = (not key or key in identifiers.keys_of(hit.paper.record) for hit in results.hits)
+    own = (key in identifiers.keys_of(hit.paper.record) for hit in results.hits)
     return None if any(own) else named
 
 
