@@ -8,7 +8,7 @@ import random
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from statistics import mean
 
@@ -115,6 +115,22 @@ def topics(url: str) -> Figures:
         yield name, mean(shares)
 
 
+def descriptions(url: str) -> Figures:
+    """share of descriptions whose paper is among the first"""
+    papers = Collection("icml", url, lambda: json_lines("corpus/icml2026.jsonl.gz"))
+    papers.load(vectors=True)
+    api, described = papers.api(vectors=True), list(json_lines("relevance/own-words.jsonl"))
+    for language, rewritten in product(("en", "zh"), (False, True)):
+        found = [
+            api("/api/search", q=one[language], size=100, rewrite=rewrite)
+            for one in described
+            for rewrite in [one[f"{language}_rewritten"] if rewritten else ""]
+        ]
+        for first in (1, 10, 100):
+            hit = (one["id"] in ids[:first] for one, ids in zip(described, found, strict=True))
+            yield f"{language}{', rewritten' * rewritten}, first {first}", mean(hit)
+
+
 def _search(papers: Collection, *, vectors: bool) -> System:
     api = papers.api(vectors=vectors)
     return lambda text: api("/api/search", q=text, size=10)
@@ -167,7 +183,10 @@ def _ndcg(judgments: Judgments, run: dict[str, list[str]], depth: int) -> float:
     return float(sum(metric.value for metric in each)) / len(judgments)
 
 
-SETS = {one.__name__: one for one in (scifact, litsearch, chinese, csfcube, titles, topics)}
+SETS = {
+    one.__name__: one
+    for one in (scifact, litsearch, chinese, csfcube, titles, topics, descriptions)
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SETS.keys():

@@ -16,6 +16,8 @@ from papersearch.store.imports import Counts, Status
 
 #: A commit rewrites much of each SQL index, so a long import goes on to larger batches.
 BATCH, LARGE_BATCH = 1000, 5000
+#: After this many records, a batch is committed early if another writer is waiting.
+STEP = 250
 
 
 def run_import(
@@ -38,15 +40,20 @@ def run_import(
     counts = Counts()
     import_id = None
     with import_lock(store, name):
-        while batch := _next_batch(sightings, BATCH if counts.read < 10 * BATCH else LARGE_BATCH):
+        batch: list[tuple[Sighting, Profile]] = []
+        while batch := batch or _next_batch(sightings, counts.read):
             with store.change() as change:
                 connection = change.connection
                 import_id = import_id or imports.begin(
                     connection, name, reading.venue, reading.year, member_id
                 )
-                merged = Merger(change).merge(import_id, batch)
+                merged = Counts()
+                while batch and not (merged.read and store.is_wanted()):
+                    merged += Merger(change).merge(import_id, batch[:STEP])
+                    del batch[:STEP]
                 imports.add_counts(connection, import_id, merged)
             counts += merged
+            store.give_way()
             if if_long and counts.read == BATCH:
                 if_long()
             progress.step("Storing", counts.read)
@@ -69,17 +76,19 @@ def undo_import(
         done = 0
         while True:
             with store.change() as change:
-                count = withdraw(change, import_id, BATCH)
-                status = Status.UNDOING if count == BATCH else Status.UNDONE
+                count = withdraw(change, import_id, STEP)
+                status = Status.UNDOING if count == STEP else Status.UNDONE
                 imports.set_status(change.connection, import_id, status)
                 imports.set_undoer(change.connection, import_id, member_id)
             if status is Status.UNDONE:
                 return
+            store.give_way()
             done += count
             progress.step("Undoing", done, max(done, undone.counts.read))
 
 
-def _next_batch(sightings: Iterator[Sighting], size: int) -> list[tuple[Sighting, Profile]]:
+def _next_batch(sightings: Iterator[Sighting], done: int) -> list[tuple[Sighting, Profile]]:
+    size = BATCH if done < 10 * BATCH else LARGE_BATCH
     return [(seen, Profile(seen.record)) for seen in islice(sightings, size)]
 
 

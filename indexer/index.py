@@ -13,8 +13,9 @@ from indexer.layout import Stamp, current_layout, index_body
 from papersearch.cluster import Cluster
 from papersearch.errors import EngineUnavailable, PapersearchError
 from papersearch.progress import SILENT, Progress
-from papersearch.store import Store, papers
+from papersearch.store import Store, papers, refusals
 from papersearch.store.database import Busy
+from papersearch.store.refusals import Refusal
 
 BATCH = 500
 #: The engines advise against larger segments in an index that still changes.
@@ -109,10 +110,19 @@ class Index:
             return stamp
         ids = papers.changed_ids(self.store, after=stamp.revision)
         done = 0
-        for count in bulk.push(self.cluster, name, papers.in_batches(self.store, ids, BATCH)):
+        batches = papers.in_batches(self.store, ids, BATCH)
+        for count in bulk.push(self.cluster, name, batches, self._set_aside):
             done += count
             self.progress.step("Indexing", done, len(ids))
         return replace(stamp, revision=revision)
+
+    def _set_aside(self, refusal: Refusal) -> None:
+        with self.store.writing() as connection:
+            refusals.save(connection, refusal)
+        self.progress.note(
+            f"The search engine refused paper {refusal.paper_id}, so it is set aside: "
+            f"{refusal.reason}"
+        )
 
     def _stamp(self, name: str, stamp: Stamp) -> None:
         with self.cluster.writing() as client:
@@ -124,6 +134,8 @@ class Index:
         name = f"{self.alias}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         stamp = Stamp(self.store.position()[0], current_layout(), revision=0)
         self._delete_spares()
+        with self.store.writing() as connection:
+            refusals.clear(connection)
         try:
             with self.cluster.writing() as client:
                 client.indices.create(index=name, **index_body(stamp, self.cluster.settings))
@@ -145,20 +157,21 @@ class Index:
             stamp = self._push(name, stamp)
             if self.store.position()[1] == stamp.revision:
                 with self.store.reading() as connection:
-                    stored = papers.count(connection)
+                    stored, refused = papers.count(connection), len(refusals.current(connection))
                 if self.store.position()[1] == stamp.revision:
                     break
         self._stamp(name, stamp)
         with self.cluster.writing() as client:
             indexed = client.count(index=name)["count"]
-        if indexed != stored:
+        # So many refusals are the engine's fault, and not the papers'.
+        if not stored - refused <= indexed <= stored or refused > max(10, stored / 2):
             raise EngineUnavailable(
                 "The new index has {indexed:,} papers but the store has {stored:,}, so it was "
                 "not put to use. Run `papersearch reindex`.",
                 indexed=indexed,
                 stored=stored,
             )
-        return stored
+        return int(indexed)
 
     def _delete_spares(self) -> None:
         ours = re.compile(rf"{re.escape(self.alias)}-\d{{8}}-\d{{6}}-[0-9a-f]{{6}}")

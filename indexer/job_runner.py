@@ -44,6 +44,7 @@ class JobRunner:
             threads = {name: thread for name, thread in threads.items() if thread.is_alive()}
             try:
                 if time.monotonic() > sweep_at:
+                    uploads.remove_abandoned_copies()
                     with self.store.writing() as connection:
                         jobs.sweep(connection)
                     sweep_at = time.monotonic() + SWEEP_EVERY

@@ -13,7 +13,6 @@ from flask import Flask, Response, g, request
 from markupsafe import Markup
 
 from papersearch import messages
-from webapp import reasons
 
 LANGUAGES = {"en": "en", "zh": "zh-Hans"}
 
@@ -51,8 +50,7 @@ def _(message: str) -> str:
 
 def reason(message: str) -> str:
     """For a message that was written outside the web app."""
-    shown = messages.translated(message, _, "、" if language() == "zh" else ", ")
-    return shown if shown != message else reasons.translated(message, language())
+    return messages.translated(message, _, "、" if language() == "zh" else ", ")
 
 
 def _in_template(message: str, **values: object) -> Markup:

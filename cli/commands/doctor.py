@@ -15,6 +15,7 @@ from papersearch.encoder import Encoder
 from papersearch.errors import ModelUnavailable, PapersearchError
 from papersearch.progress import SILENT
 from papersearch.store import papers, vectors
+from papersearch.team import library
 
 
 @click.command()
@@ -71,8 +72,7 @@ def _styled(mark: str) -> str:
 
 
 def _store(here: Workspace) -> str:
-    with here.store.reading() as connection:
-        return f"{papers.count(connection):,} papers in {here.store.address}"
+    return f"{library.count(here.store):,} papers in {here.store.address}"
 
 
 def _engine(here: Workspace) -> str:
@@ -99,6 +99,11 @@ def _index(here: Workspace) -> str:
         raise PapersearchError(f"{waiting:,} papers await indexing. {remedy}")
     if not live.stamp.is_shown:
         raise PapersearchError(f"An import is still indexing, or was cut short. {remedy}")
+    if refused := library.set_aside(here.store):
+        raise PapersearchError(
+            f"The engine refused {len(refused):,} papers, which are set aside. The first is "
+            f"{refused[0].paper_id}: {refused[0].reason}. `papersearch reindex` tries them again."
+        )
     found = audit.compare(here.cluster, here.store, here.terminal)
     kinds = {
         "missing from it": found.missing,
@@ -117,9 +122,7 @@ def _index(here: Workspace) -> str:
 def _vectors(here: Workspace) -> str:
     model = here.settings.model or ""
     trouble = vectors.state(here.store, model).trouble
-    with here.store.reading() as connection:
-        total = papers.count(connection)
-        waiting = len(vectors.missing(connection, model))
+    total, waiting = library.count(here.store), library.awaiting_vectors(here.store, model)
     try:
         Encoder(here.settings)
     except ModelUnavailable as error:

@@ -100,9 +100,21 @@ def _serve(
     process = running.enter_context(server.gunicorn(listener, workers))
     here.terminal.clear()
     click.echo(f"papersearch is at {server.address_of(listener)}  (Ctrl-C stops it)")
-    while keeper and process.poll() is None:
-        if keeper.revive():
+    while process.poll() is None:
+        if keeper and keeper.revive():
             here.terminal.note("The worker stopped, and was started again.")
+        if here.settings.uses_local_node and here.node.state_file.exists():
+            _revive_node(here)
         time.sleep(0.25)
     if process.wait():
         raise PapersearchError("The web server stopped; see above.")
+
+
+def _revive_node(here: Workspace) -> None:
+    """A node that died has left its state file. One that someone stopped has not, and stays so."""
+    if not here.node.state():
+        try:
+            here.node.start()
+            here.terminal.note("The local node stopped, and was started again.")
+        except PapersearchError as error:
+            here.terminal.note(f"The local node stopped, and did not start again. {error}")

@@ -1,8 +1,9 @@
 """Connections, transactions and locks, on SQLite or PostgreSQL."""
 
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -14,7 +15,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, Programmin
 
 from papersearch.errors import PapersearchError, StoreUnavailable
 from papersearch.settings import Settings
-from papersearch.store import migrations
+from papersearch.store import migrations, queueing
 from papersearch.store.rows import Row, for_driver
 from papersearch.store.schema import identity
 
@@ -90,6 +91,16 @@ class Store:
             revision = connection.execute(bump.returning(identity.c.revision)).scalar_one()
             yield Change(connection, revision)
 
+    def is_wanted(self) -> bool:
+        """Whether another writer is waiting for the present one to commit."""
+        return self._is_sqlite and queueing.is_anyone_waiting(self._lock_file("waiting"))
+
+    def give_way(self) -> None:
+        """Between two transactions of long work: let those who wait go first, for a moment."""
+        until = time.monotonic() + 0.5
+        while self.is_wanted() and time.monotonic() < until:
+            time.sleep(0.01)
+
     def position(self) -> tuple[str, int]:
         """This store's id and its latest revision."""
         ((store_id, revision),) = self.lookup("SELECT store_id, revision FROM identity")
@@ -105,9 +116,8 @@ class Store:
 
     @contextmanager
     def _file_lock(self, name: str, wait: bool) -> Iterator[None]:
-        file = Path(self.engine.url.database or "")
         try:
-            lock = FileLock(file.parent / "locks" / f"{file.name}.{name}", blocking=wait).acquire()
+            lock = FileLock(self._lock_file(name), blocking=wait).acquire()
         except Timeout:
             raise Busy(name) from None
         except OSError as error:
@@ -130,11 +140,15 @@ class Store:
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
-        with (
-            self.engine.connect().execution_options(sqlite_begin="BEGIN IMMEDIATE") as connection,
-            connection.begin(),
-        ):
-            yield connection
+        with self.engine.connect().execution_options(sqlite_begin="BEGIN IMMEDIATE") as connection:
+            with queueing.waiting(self._lock_file("waiting")) if self._is_sqlite else nullcontext():
+                transaction = connection.begin()
+            with transaction:
+                yield connection
+
+    def _lock_file(self, name: str) -> Path:
+        file = Path(self.engine.url.database or "")
+        return file.parent / "locks" / f"{file.name}.{name}"
 
     def _open(self) -> None:
         if self._is_open:
@@ -188,7 +202,7 @@ def _engine(database_url: str) -> Engine:
         ) from None
     except ImportError:
         raise PapersearchError("PostgreSQL needs a driver: pip install 'psycopg[binary]'") from None
-    engine = create_engine(url, connect_args={"timeout": 60})
+    engine = create_engine(url, max_overflow=-1, connect_args={"timeout": 60})
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:

@@ -1,10 +1,11 @@
 """The bytes of an upload. Each chunk has its own transaction, so other writers get their turn."""
 
+import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile, gettempdir
 from typing import IO
 
 from sqlalchemy import select
@@ -13,6 +14,7 @@ from papersearch.store.database import Store
 from papersearch.store.schema.uploads import upload_chunks
 
 CHUNK = 1 << 20
+_COPY = "papersearch-upload-"
 
 
 def save(store: Store, job_id: str, file: IO[bytes]) -> None:
@@ -25,7 +27,8 @@ def save(store: Store, job_id: str, file: IO[bytes]) -> None:
 @contextmanager
 def as_file(store: Store, job_id: str, enough: int | None = None) -> Iterator[Path]:
     """A copy on disk, as readers pass over a file more than once. It may end at `enough` bytes."""
-    with NamedTemporaryFile(prefix="papersearch-") as file:
+    with NamedTemporaryFile(prefix=_COPY) as file:
+        fcntl.flock(file, fcntl.LOCK_SH)  # Says that its process is alive.
         for number in count():
             with store.reading() as connection:
                 chunk = select(upload_chunks.c.data).filter_by(job_id=job_id, number=number)
@@ -37,3 +40,12 @@ def as_file(store: Store, job_id: str, enough: int | None = None) -> Iterator[Pa
                 break
         file.flush()
         yield Path(file.name)
+
+
+def remove_abandoned_copies() -> None:
+    """Those of processes that were killed."""
+    for path in Path(gettempdir()).glob(f"{_COPY}*"):
+        with suppress(OSError), path.open("rb") as file:
+            if file.read(1):  # An empty one may be about to be locked.
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                path.unlink()

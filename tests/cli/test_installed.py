@@ -35,6 +35,9 @@ def test_up_from_the_wheel_serves_and_ctrl_c_stops_everything(site, tmp_path):
         assert urllib3.request("GET", address + re.search(r"/static/.*\.js", page)[0]).status == 200
         node_url = site.cli("node", "status").stdout
         assert site.cli("node", "start").stdout == node_url
+        os.kill(json.loads((site.settings.home / "node.json").read_text())["pid"], signal.SIGKILL)
+        patient = urllib3.Retry(total=240, status_forcelist=[503], backoff_factor=1, backoff_max=1, respect_retry_after_header=False)  # fmt: skip
+        assert urllib3.request("GET", f"{address}/healthz", retries=patient).status == 200
         started = psutil.Process(process.pid).children(recursive=True)
     finally:
         os.killpg(process.pid, signal.SIGINT)
@@ -42,6 +45,7 @@ def test_up_from_the_wheel_serves_and_ctrl_c_stops_everything(site, tmp_path):
     assert process.returncode == 0
     assert "stale lock" in messages
     assert "Starting the local search node" in messages
+    assert "The local node stopped, and was started again." in messages
     assert "Traceback" not in messages
     assert len(started) >= 4
     assert psutil.wait_procs(started, timeout=10)[1] == []

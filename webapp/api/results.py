@@ -106,3 +106,5 @@ class Overview(Reply):
 
 class Health(Reply):
     status: Literal["ok"]
+    set_aside: int = 0
+    """Papers that the engine refused, if there are any. History lists them."""

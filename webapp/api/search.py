@@ -96,6 +96,6 @@ def check_health() -> dict[str, Any]:
     """Whether searches can be served
 
     If they cannot, the status is 503."""
-    services().store.position()
+    refused = len(library.set_aside(services().store))
     engine.count(services().cluster)
-    return {"status": "ok"}
+    return {"status": "ok"} | ({"set_aside": refused} if refused else {})

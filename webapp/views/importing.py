@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
@@ -17,7 +17,7 @@ from papersearch.errors import BadParameter, NotFound
 from papersearch.paper import Appearance, Paper, Record
 from papersearch.search.results import Hit
 from papersearch.store.jobs import ACTIVE
-from papersearch.team import imports
+from papersearch.team import imports, library
 from webapp.forms import reporting
 from webapp.i18n import _
 from webapp.pagination import requested_page
@@ -67,7 +67,7 @@ def submit() -> ResponseReturnValue:
     file, text = request.files.get("file"), request.form.get("text", "")
     with reporting():
         if bool(file) == bool(text.strip()):
-            raise BadParameter(_("Either paste a list or choose a file."))
+            raise BadParameter("Either paste a list or choose a file.")
         name = tidy(re.split(r"[/\\]", file.filename or "")[-1])[-120:] if file else PASTED
         content = file.stream if file else io.BytesIO(text.encode())
         options = requested_options()
@@ -104,6 +104,8 @@ def confirm(job_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/jobs/<job_id>/discard")
 def discard(job_id: str) -> ResponseReturnValue:
+    if not re.fullmatch("[0-9a-f]{16}", job_id):
+        abort(404)
     with suppress(NotFound):  # A second click.
         if not imports.discard(*acting(), job_id):
             return redirect(url_for(".job", job_id=job_id), 303)
@@ -115,7 +117,8 @@ def discard(job_id: str) -> ResponseReturnValue:
 def history() -> str:
     page = requested_page(imports.history(*acting())[::-1], 30)
     running = {job.import_id: job for job in imports.jobs_in(*acting(), ACTIVE)}
-    return render_template("import/history.html", page=page, running=running)
+    refused = library.set_aside(services().store)
+    return render_template("import/history.html", page=page, running=running, refused=refused)
 
 
 @blueprint.post("/history/<int:import_id>/undo")

@@ -117,3 +117,12 @@ spellings = Table(
     Column("papers", Integer, nullable=False),
     sqlite_with_rowid=False,
 )
+
+# Papers that the engine refused at this revision.
+refusals = Table(
+    "refusals",
+    metadata,
+    Column("paper_id", Text, primary_key=True),
+    Column("revision", BigInteger, nullable=False),
+    Column("reason", Text, nullable=False),
+)

@@ -5,7 +5,7 @@ import pytest
 from indexer import readers
 from indexer.readers import Entry, Problem, Source
 from papersearch.errors import InputError
-from tests.support.translation import assert_translated
+from papersearch.messages import Message
 
 
 @dataclass
@@ -46,12 +46,12 @@ def read(save):
         try:
             items = list(readers.read(source))
         except InputError as error:
-            assert_translated(error.message)
+            assert isinstance(error.args[0], Message)
             raise
         records = [item.record for item in items if isinstance(item, Entry)]
         problems = [item for item in items if isinstance(item, Problem)]
         for message in {*notes, *(problem.cause for problem in problems)}:
-            assert_translated(message)
+            assert isinstance(message, Message), message  # Or no page could translate it.
         return Result(readers.format_name(source), records, problems, notes)
 
     return read
