@@ -21,6 +21,7 @@ from papersearch.search.engine.clauses import (
     author,
     best_of,
     exact,
+    narrowed,
     phrase,
     size,
     weighted,
@@ -158,9 +159,11 @@ class _Compiler:
         # A phrase scores for each of its words, so a long form would outdo its own acronym.
         shares = {form: OTHER_FORM * min(1, _length(first) / _length(form)) for form in others}
         forms = [weighted(self.words.form(form, fields), share) for form, share in shares.items()]
-        if concept.is_chinese and not loosely:  # A term of the glossary is matched as a term.
-            return [*forms, self.words.form(first, fields)]
         words = [word for word in first.split() if word.lower() not in STOP_WORDS] or [first]
+        if concept.is_chinese and not loosely and len(words) > 1:
+            # A term of the glossary matches as a term, and scores as its English words do.
+            scoring = all_of([Words(both_spellings=False).word(word, fields) for word in words])
+            return [*forms, narrowed(scoring, [self.words.form(first, fields)])]
         each = [self.words.word(word, fields) for word in words]
         return [*forms, any_of(each) if loosely and not concept.is_chinese else all_of(each)]
 
