@@ -1,18 +1,15 @@
 """Fills in the sentence vectors, after the papers are already searchable."""
 
-import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
-from zlib import crc32
 
 import numpy as np
 
 from papersearch.encoder import Encoder, download
 from papersearch.errors import ModelUnavailable
-from papersearch.markup import plain
-from papersearch.paper import Paper
+from papersearch.models.embeddings import RemoteEncoder, check_width, encoder_for
+from papersearch.models.material import hash_of, title_and_abstract
 from papersearch.progress import SILENT, Progress
 from papersearch.search.ranking.matrix import Matrix
 from papersearch.settings import Settings
@@ -20,7 +17,7 @@ from papersearch.store import Store, papers, vectors
 from papersearch.store.rows import in_chunks
 from papersearch.store.vectors import EmbeddingState, VectorRow
 
-BATCH = 32
+BATCH = 30
 
 
 class Embedder:
@@ -30,6 +27,7 @@ class Embedder:
         self.settings, self.model = settings, settings.model
         self.store = store
         self.progress = progress
+        self._width: int | None = None
 
     def fill(self) -> Iterator[EmbeddingState]:
         """Yields after each stored batch. Stopping at any point loses at most one batch."""
@@ -37,6 +35,7 @@ class Embedder:
         with self.store.reading() as connection:
             missing = vectors.missing(connection, self.model)
             total = papers.count(connection)
+            self._width = vectors.width(connection, self.model)
         state = EmbeddingState(self.model, total - len(missing), total)
         self._publish(state)
         for ids in in_chunks(missing, BATCH):
@@ -57,30 +56,29 @@ class Embedder:
         Matrix(self.store, self.model, self.settings.home).snapshot(patiently=True)
 
     @cached_property
-    def _encoder(self) -> Encoder:
+    def _encoder(self) -> Encoder | RemoteEncoder:
         download(self.settings, self.progress)
-        return Encoder(self.settings)
+        return encoder_for(self.settings)
 
     def _compute(self, ids: list[str], revision: int) -> list[VectorRow]:
         with self.store.reading() as connection:
             found = [row.paper for row in papers.load(connection, ids).values() if row.paper]
             old = vectors.rows(connection, ids)
-        encoder = self._encoder
-
-        def row(paper: Paper) -> VectorRow:
-            title = paper.heading if paper.record.title else ""
-            abstract = plain(paper.record.abstract or "")
-            text_hash = crc32(f"{title}\n{abstract}".encode())
+        rows, texts = {}, {}
+        for paper in found:
+            text_hash = hash_of(text := title_and_abstract(paper))
             before = old.get(paper.id)
             if before and (before.model, before.text_hash) == (self.model, text_hash):
-                return replace(before, revision=revision)
-            vector = encoder.encode_paper(title, abstract)
-            packed = None if vector is None else vector.astype(np.dtype("<f2")).tobytes()
-            return VectorRow(paper.id, self.model, revision, text_hash, packed)
-
-        # A paper to a core is faster than all cores on one paper.
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return list(pool.map(row, found))
+                rows[paper.id] = replace(before, revision=revision)
+            else:
+                rows[paper.id] = VectorRow(paper.id, self.model, revision, text_hash, None)
+                texts[paper.id] = text
+        for id, vector in zip(texts, self._encoder.encode_papers([*texts.values()]), strict=True):
+            if vector is not None:
+                self._width = self._width or len(vector)
+                check_width(len(vector), self._width)
+                rows[id] = replace(rows[id], vector=vector.astype(np.dtype("<f2")).tobytes())
+        return list(rows.values())
 
     def _publish(self, state: EmbeddingState) -> None:
         with self.store.writing() as connection:

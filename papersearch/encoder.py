@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -38,7 +40,7 @@ def model_folder(settings: Settings) -> Path:
 def download(settings: Settings, progress: Progress) -> None:
     """Fetch the model unless it is here already. `HF_ENDPOINT` names a mirror."""
     folder, model = model_folder(settings), settings.model
-    if not model or _is_local(model) or (folder / _TOKENIZER).exists():
+    if not model or settings.embed or _is_local(model) or (folder / _TOKENIZER).exists():
         return
     progress.step(f"Downloading {settings.model} (first run only)")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
@@ -104,6 +106,11 @@ class Encoder:
     def reads_chinese(self) -> bool:
         tokens = self._tokenizer.encode("强化学习与图像检索").tokens
         return not any(token.lower() in ("[unk]", "<unk>") for token in tokens)
+
+    def encode_papers(self, texts: Sequence[tuple[str, str]]) -> list[Vector | None]:
+        """From each title and abstract. A paper to a core is faster than all cores on one paper."""
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return list(pool.map(lambda text: self.encode_paper(*text), texts))
 
     def encode_paper(self, title: str, abstract: str) -> Vector | None:
         """The mean of its passages, each under the title. Small models are trained on short texts,

@@ -1,11 +1,14 @@
 """Settings come from the environment, then from `.env` in the working folder."""
 
+import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -17,6 +20,16 @@ from papersearch.errors import PapersearchError
 ROOT_HOME = Path("/var/lib/papersearch")
 ROOT_CACHE = Path("/var/cache/papersearch")
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """An OpenAI-compatible server. `extra` is added to each request."""
+
+    url: str = field(repr=False)
+    model: str | None = None
+    key: str | None = field(default=None, repr=False)
+    extra: Mapping[str, Any] = field(default_factory=dict, repr=False, hash=False)
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,9 @@ class Settings:
     no_proxy: str = ""
     openreview_username: str | None = None
     openreview_password: str | None = field(default=None, repr=False)
+    llm: Endpoint | None = None
+    #: If it is set, `model` is only the name under which its vectors are stored.
+    embed: Endpoint | None = None
 
     @property
     def uses_local_node(self) -> bool:
@@ -69,6 +85,13 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         ROOT_CACHE if root else platformdirs.user_cache_path("papersearch"),
     )
     model = get("PAPERSEARCH_MODEL") or DEFAULT_MODEL
+    llm = embed = None
+    if url := _endpoint_url("PAPERSEARCH_LLM_URL", get("PAPERSEARCH_LLM_URL")):
+        extra = _extra(get("PAPERSEARCH_LLM_EXTRA"))
+        llm = Endpoint(url, get("PAPERSEARCH_LLM_MODEL"), get("PAPERSEARCH_LLM_KEY"), extra)
+    if url := _endpoint_url("PAPERSEARCH_EMBED_URL", get("PAPERSEARCH_EMBED_URL")):
+        embed = Endpoint(url, get("PAPERSEARCH_EMBED_MODEL"), get("PAPERSEARCH_EMBED_KEY"))
+        model = f"{embed.model or urlsplit(url).netloc.rpartition('@')[2]} (endpoint)"
     proxies = tuple(map(_network, _listed(get("PAPERSEARCH_TRUSTED_PROXIES"))))
     header = get("PAPERSEARCH_USER_HEADER")
     if header and not proxies:
@@ -101,6 +124,8 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         no_proxy=get("no_proxy") or get("NO_PROXY") or "",
         openreview_username=get("OPENREVIEW_USERNAME"),
         openreview_password=get("OPENREVIEW_PASSWORD"),
+        llm=llm,
+        embed=embed,
     )
 
 
@@ -163,6 +188,23 @@ def _mirror(url: str | None) -> str | None:
     if url and not re.fullmatch(r"https?://[^/?#\s][^?#\s]*", url):
         raise PapersearchError("PAPERSEARCH_MIRROR must look like https://mirror.example/papers.")
     return url and url.rstrip("/")
+
+
+def _endpoint_url(name: str, url: str | None) -> str | None:
+    if url and not re.fullmatch(
+        r"https?://(?:[^/?#\s\[\]]+|\[[\da-fA-F:]+\][:\d]*)([/?]\S*)?", url
+    ):
+        raise PapersearchError(f"{name} must look like http://127.0.0.1:11434/v1.")
+    return url
+
+
+def _extra(text: str | None) -> dict[str, Any]:
+    with suppress(ValueError):
+        if isinstance(extra := json.loads(text or "{}"), dict):
+            return extra
+    raise PapersearchError(
+        'PAPERSEARCH_LLM_EXTRA must be a JSON object, such as {"enable_thinking": false}.'
+    )
 
 
 def _engine_url(url: str) -> str:

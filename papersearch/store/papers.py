@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from papersearch.errors import NotFound
 from papersearch.paper import Paper
-from papersearch.store import spellings
+from papersearch.store import spellings, translations
 from papersearch.store.database import Change, Store
 from papersearch.store.rows import Row, in_chunks, replace_rows, select_among
 from papersearch.store.schema import papers
@@ -48,6 +48,8 @@ def save(change: Change, rows: Sequence[PaperRow], before: Mapping[str, PaperRow
         if row.merged_into:  # An id redirects in one step, however many merges follow.
             earlier = papers.update().where(papers.c.merged_into == row.id)
             change.connection.execute(earlier.values(merged_into=row.merged_into))
+    moved = [*rows, *(before[row.id] for row in rows if row.id in before)]
+    translations.follow_merges(change, [row.merged_into for row in moved if row.merged_into])
     old = (before[row.id].paper for row in rows if row.id in before)
     spellings.recount(
         change.connection, filter(None, old), filter(None, (row.paper for row in rows))

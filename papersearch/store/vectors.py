@@ -74,6 +74,13 @@ def missing(connection: Connection, model: str) -> list[str]:
     return list(connection.scalars(query.order_by(papers.c.position)))
 
 
+def width(connection: Connection, model: str) -> int | None:
+    """How many numbers the model's stored vectors have, if there are any."""
+    made = select(vectors.c.vector).filter_by(model=model).where(vectors.c.vector.is_not(None))
+    packed = connection.scalar(made.limit(1))
+    return len(packed) // 2 if packed else None
+
+
 def state(store: Store, model: str) -> EmbeddingState:
     found = store.lookup("SELECT done, total, trouble FROM embedding WHERE model = ?", model)
     return EmbeddingState(model, *(found[0] if found else ()))

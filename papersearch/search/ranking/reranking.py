@@ -8,6 +8,7 @@ import numpy as np
 
 from papersearch.encoder import Encoder, Vector
 from papersearch.errors import ModelUnavailable
+from papersearch.models.embeddings import RemoteEncoder, encoder_for
 from papersearch.search.query.interpretation import Interpretation
 from papersearch.search.ranking.matrix import Matrix, Snapshot
 from papersearch.settings import Settings
@@ -25,7 +26,7 @@ class Reranker:
     def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
         self.store = store
-        self._encoder: Encoder | None = None
+        self._encoder: Encoder | RemoteEncoder | None = None
         self._loading = threading.Lock()
         self._matrix = Matrix(store, settings.model, settings.home) if settings.model else None
 
@@ -38,9 +39,9 @@ class Reranker:
         return vectors.state(self.store, self.settings.model) if self.settings.model else None
 
     def query_vector(self, meaning: Interpretation) -> Vector | None:
-        """None if the model is missing, or the query has nothing that it can read."""
+        """None if the model is missing or down, or the query has nothing that it can read."""
         with self._loading, suppress(ModelUnavailable):
-            self._encoder = self._encoder or Encoder(self.settings)
+            self._encoder = self._encoder or encoder_for(self.settings)
         if self._encoder is None:
             return None
         text = meaning.text(translated=not self._encoder.reads_chinese)

@@ -1,0 +1,29 @@
+"""The language model's rewrites of queries. A row without one is a claim to ask for it."""
+
+from sqlalchemy import Connection, select
+
+from papersearch.store import clock, locks
+from papersearch.store.database import Store
+from papersearch.store.rows import replace_rows
+from papersearch.store.schema.assistance import rewrites
+
+
+def find(store: Store, key: str, claimed_since: str) -> str | None:
+    """The rewrite; an empty text while it is being asked for; or None."""
+    query = "SELECT rewrite FROM rewrites WHERE key = ? AND (rewrite IS NOT NULL OR asked_at > ?)"
+    return next((text or "" for (text,) in store.lookup(query, key, claimed_since)), None)
+
+
+def is_unclaimed(connection: Connection, key: str, claimed_since: str) -> bool:
+    """The answer holds until the transaction ends. An older claim is of a process that died."""
+    locks.hold(connection, "rewrites")
+    stands = rewrites.c.rewrite.is_not(None) | (rewrites.c.asked_at > claimed_since)
+    return not connection.execute(select(rewrites).filter_by(key=key).where(stands)).first()
+
+
+def save(connection: Connection, key: str, rewrite: str | None) -> None:
+    replace_rows(connection, rewrites, [(key, rewrite, clock.now())])
+
+
+def release(connection: Connection, key: str) -> None:
+    connection.execute(rewrites.delete().filter_by(key=key, rewrite=None))
