@@ -13,16 +13,18 @@ from papersearch.markup import plain
 PARTICLES = frozenset(
     "al bin da das de del della den der di do dos du el la le op ten ter van von y zu".split()
 )
+#: Longer text is no name, and readers refuse it. Cleaning it first would only take time.
+_LONGEST = 600
 _SUFFIX = r"(?:Jr|Sr|II|III|IV|Ph\.?\s?D|M\.?D|M\.?Sc|MBA|MPH|Inc|Ltd|LLC)\.?"
 _IS_SUFFIX = re.compile(_SUFFIX)
 _DEGREE = re.compile(r",?\s+(?:Ph\.?\s?D|M\.?Sc|MBA|MPH)\.?$|,\s*M\.?D\.?$")
 _CUT = re.compile(
-    r"""(?:[\s,;，、；]*[(（\[]?
+    r"""(?:[\s,;，、；]*+[(（\[]?
         (?: 等\s*(?:\d+\s*)?(?:人|位?作者)? | 等等
           | (?<![^\W\d])(?: et[.\s]*al(?:ii|ia)? | (?:and|&)\s+(?:\d+\s+)?(?:others|more)
                           | etc | others )
           | … | \.\.\. | \+\s*\d+(?:\s+more)? )
-        [.。…]*[)）\]]?)+[\s.。]*$""",
+        [.。…]*+[)）\]]?)+[\s.。]*$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SEPARATOR = re.compile(r"(?:[,;，、；·•|\t]|\s(?:and|&)\s)(?![^()（）]{0,60}[)）])")
@@ -92,7 +94,7 @@ def clean_authors(names: Iterable[str]) -> tuple[tuple[str, ...], bool]:
 @lru_cache(maxsize=8192)
 def display_name(name: str) -> str:
     """`name` without markup, footnote marks or degrees, given name first. Case is kept."""
-    if _PLAIN_NAME.fullmatch(name):
+    if len(name) > _LONGEST or _PLAIN_NAME.fullmatch(name):
         return name
     name = re.sub(r"(?<=[a-z]{3})\.$|。$", "", _bare(name))
     if _is_inverted(name):
@@ -201,8 +203,9 @@ def _pieces(line: str) -> list[str]:
     line = re.sub(rf"(?<=[{HAN}])·(?=[{HAN}])", "\0", line)
     for piece in _SEPARATOR.split(line):
         piece = re.sub(r"^(?:and|&)\s", "", piece.strip()).replace("\0", "·")
-        after_family_name = pieces and len(set(pieces[-1].split()) - PARTICLES) == 1
-        if (pieces and _IS_SUFFIX.fullmatch(piece)) or (
+        last = pieces[-1] if pieces and len(pieces[-1]) < _LONGEST else ""
+        after_family_name = len(set(last.split()) - PARTICLES) == 1
+        if (last and _IS_SUFFIX.fullmatch(piece)) or (
             after_family_name and _INITIALS.fullmatch(piece)
         ):
             pieces[-1] += f", {piece}"

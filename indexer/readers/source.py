@@ -112,7 +112,9 @@ class Source:
         text = ""
         if not (too_big := self.size > MAX_WHOLE_FILE):
             with self.stream() as file:
-                text = file.read(MAX_WHOLE_FILE + 1)
+                # In pieces, since one read would reserve memory for the largest file.
+                pieces = iter(lambda: file.read(MEGABYTE), "")
+                text = "".join(islice(pieces, MAX_WHOLE_FILE // MEGABYTE + 1))
         if too_big or len(text) > MAX_WHOLE_FILE:
             raise InputError(
                 "{file}: this format is read whole, and the file is over {size} MB. "

@@ -62,7 +62,7 @@ def get(connection: Connection, paper_id: str) -> Paper:
     if row and row.merged_into:
         row = load(connection, [row.merged_into]).get(row.merged_into)
     if not row or not row.paper:
-        raise NotFound(f"No paper has the id {paper_id!r}.")
+        raise NotFound("No paper has the id “{id}”. It may have been removed.", id=paper_id)
     return row.paper
 
 

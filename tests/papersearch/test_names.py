@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from papersearch.names import clean_authors, name_key, split_authors, tidy_case
@@ -63,3 +65,10 @@ def test_one_key_across_case_and_accents():
 )
 def test_case_is_tidied_only_where_it_was_careless(typed, shown):
     assert tidy_case(typed) == shown
+
+
+@pytest.mark.parametrize("line", ["“" + "&**" * 20_000, "{|![" * 20_000, "Ona Rell" + "." * 39 + "x", "Rell" + ", Jr" * 20_000], ids=len)  # fmt: skip
+def test_a_hostile_line_of_names_is_read_quickly(line):
+    started = time.process_time()
+    split_authors(line)
+    assert time.process_time() - started < 2

@@ -67,6 +67,11 @@ def test_a_translation_keeps_every_field():
         assert english not in templates or fields(english) == fields(chinese)
 
 
+def test_no_message_is_put_together_before_it_is_translated():
+    pieced = ast.JoinedStr | ast.BinOp
+    assert [place for place, call in message_calls() if isinstance(call.args[0], pieced)] == []
+
+
 def test_a_message_is_given_each_of_its_fields():
     for place, call in message_calls():
         given = {word.arg for word in call.keywords}
