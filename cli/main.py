@@ -16,6 +16,7 @@ COMMANDS = {
     "index": ("index", "Import papers from files."),
     "fetch": ("fetch", "Import a conference, arXiv ids, DOIs or links from their services."),
     "follow": ("fetch", "Follow arXiv categories and conferences, and catch up with them."),
+    "digest": ("digest", "Send a search's new papers to a group chat, or by e-mail."),
     "parse": ("parse", "Print the papers in files as JSON Lines, storing nothing."),
     "search": ("search", "Search the papers."),
     "serve": ("serve", "Serve the site."),

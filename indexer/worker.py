@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from threading import Thread
 from typing import NoReturn
 
+from indexer.digesting import Sender
 from indexer.embedding import Embedder
 from indexer.index import Index
 from indexer.job_runner import JobRunner
@@ -21,12 +22,13 @@ REPORT_EVERY = 60
 
 
 class Worker:
-    """Runs jobs, keeps the index in step with the store, and fills in vectors."""
+    """Runs jobs, sends digests, keeps the index in step with the store, and fills in vectors."""
 
     def __init__(self, cluster: Cluster, store: Store, report: Callable[[str], None]) -> None:
         self.store, self.report = store, report
         self.index = Index(cluster, store)
         self.jobs = JobRunner(cluster, store, report)
+        self.digests = Sender(cluster, store)
         self.embedder = Embedder(cluster.settings, store) if cluster.settings.model else None
         self._filling: Iterator[EmbeddingState] = iter(())
         self._filled_at: tuple[str, int] | None = None
@@ -38,6 +40,7 @@ class Worker:
         # In a thread, so that no import waits for vectors or for the model to download.
         jobs = Thread(target=self.jobs.run, daemon=True)
         jobs.start()
+        Thread(target=self.digests.run, args=[self.report], daemon=True).start()
         trouble = ""
         while jobs.is_alive():
             until = time.monotonic() + PAUSE

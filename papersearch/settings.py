@@ -63,6 +63,11 @@ class Settings:
     llm: Endpoint | None = None
     #: If it is set, `model` is only the name under which its vectors are stored.
     embed: Endpoint | None = None
+    site_url: str | None = None
+    smtp_url: str | None = None
+    smtp_from: str | None = None
+    smtp_username: str | None = None
+    smtp_password: str | None = field(default=None, repr=False)
 
     @property
     def uses_local_node(self) -> bool:
@@ -126,6 +131,11 @@ def load_settings(environ: Mapping[str, str] | None = None) -> Settings:
         openreview_password=get("OPENREVIEW_PASSWORD"),
         llm=llm,
         embed=embed,
+        site_url=_site_url(get("PAPERSEARCH_URL")),
+        smtp_url=_smtp_url(get("PAPERSEARCH_SMTP_URL")),
+        smtp_from=get("PAPERSEARCH_SMTP_FROM"),
+        smtp_username=get("PAPERSEARCH_SMTP_USERNAME"),
+        smtp_password=get("PAPERSEARCH_SMTP_PASSWORD"),
     )
 
 
@@ -205,6 +215,21 @@ def _extra(text: str | None) -> dict[str, Any]:
     raise PapersearchError(
         'PAPERSEARCH_LLM_EXTRA must be a JSON object, such as {"enable_thinking": false}.'
     )
+
+
+def _site_url(url: str | None) -> str | None:
+    if url and not re.fullmatch(r"https?://\w[\w.:/%~-]{0,200}", url):
+        raise PapersearchError("PAPERSEARCH_URL must look like https://papers.example.")
+    return url and url.rstrip("/")
+
+
+def _smtp_url(url: str | None) -> str | None:
+    found = re.fullmatch(r"smtps?://[\w.-]+(?::(\d{1,5}))?/?", url or "")
+    if url and not (found and int(found[1] or 0) < 65536):
+        raise PapersearchError(
+            "PAPERSEARCH_SMTP_URL must look like smtps://mail.example or smtp://mail.example:587."
+        )
+    return url
 
 
 def _engine_url(url: str) -> str:

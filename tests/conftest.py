@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.colleagues",
     "tests.support.postgres",
+    "tests.support.recipients",
     "tests.support.replay",
     "tests.support.shelf",
     "tests.support.specification",

@@ -1,6 +1,6 @@
 """The tables as they are now. A change here needs a migration; a test compares the two."""
 
-from papersearch.store.schema import assistance, following, triage, uploads
+from papersearch.store.schema import assistance, digests, following, triage, uploads
 from papersearch.store.schema.accounts import login_attempts, members, tokens
 from papersearch.store.schema.base import metadata
 from papersearch.store.schema.citations import citation_keys
@@ -20,6 +20,7 @@ from papersearch.store.schema.search import embedding, terms, vectors
 __all__ = [
     "assistance",
     "citation_keys",
+    "digests",
     "edits",
     "embedding",
     "following",

@@ -1,0 +1,85 @@
+"""A saved search's digests."""
+
+from flask import Blueprint, flash, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from papersearch.delivery.destination import EMAIL, KINDS, Destination
+from papersearch.errors import BadParameter
+from papersearch.http.service import ServiceError
+from papersearch.store import clock
+from papersearch.team import digests, saved_searches
+from papersearch.team.digests import Digest, Options
+from webapp.forms import removing, reporting
+from webapp.i18n import _, reason
+from webapp.services import acting, services
+
+blueprint = Blueprint("digests", __name__, url_prefix="/searches/<search_id>/digests")
+
+
+@blueprint.app_template_global()
+def my_digests() -> list[Digest]:
+    return digests.of_member(*acting())
+
+
+@blueprint.get("")
+def every(search_id: str) -> str:
+    saved, settings = saved_searches.get(*acting(), search_id), services().settings
+    return render_template(
+        "digests.html",
+        saved=saved,
+        digests=[one for one in my_digests() if one.search_id == saved.id],
+        kinds={kind: label for kind, label in KINDS.items() if kind != EMAIL or settings.smtp_url},
+        has_site_url=bool(settings.site_url),
+        now=clock.now(),
+    )
+
+
+@blueprint.post("")
+def save(search_id: str) -> ResponseReturnValue:
+    """Adds a digest, or changes the one that the form names."""
+    form = request.form
+    options = Options(**{name: form.get(name, usual) for name, usual in vars(Options()).items()})
+    with reporting(_("The digest is saved. Send a test to see that it arrives.")):
+        if digest_id := form.get("digest"):
+            to = _destination(digests.get(*acting(), digest_id))
+            digests.change(*acting(), digest_id, to, options)
+        else:
+            digests.add(*acting(), search_id, _destination(), options)
+    return (every(search_id), 400) if "failure" in g else _back(search_id)
+
+
+@blueprint.post("/<digest_id>/test")
+def test(search_id: str, digest_id: str) -> ResponseReturnValue:
+    try:
+        digests.send_test(*acting(), services().settings, digest_id)
+    except (ServiceError, BadParameter) as error:
+        flash(reason(error.message), "error")
+    else:
+        flash(_("The test message is sent."))
+    return _back(search_id)
+
+
+@blueprint.post("/<digest_id>/send")
+def send(search_id: str, digest_id: str) -> ResponseReturnValue:
+    digests.send_soon(*acting(), digest_id)
+    return _back(search_id)
+
+
+@blueprint.post("/<digest_id>/remove")
+def remove(search_id: str, digest_id: str) -> ResponseReturnValue:
+    with removing(_("The digest is removed.")):
+        digests.remove(*acting(), digest_id)
+    return _back(search_id)
+
+
+def _destination(old: Digest | None = None) -> Destination:
+    """A form never shows a stored address or secret, so an empty field leaves it as it is."""
+    address, kind, secret = (request.form.get(key, "").strip() for key in ("to", "kind", "secret"))
+    if old and not address:
+        kept = old.address, kind or old.kind, secret or old.secret
+        return digests.address(services().settings, *kept, trusted=old.trusted)
+    return digests.address(services().settings, address, kind, secret)
+
+
+def _back(search_id: str) -> ResponseReturnValue:
+    return redirect(url_for(".every", search_id=search_id))
