@@ -35,7 +35,7 @@ class Embedder:
         with self.store.reading() as connection:
             missing = vectors.missing(connection, self.model)
             total = papers.count(connection)
-            self._width = vectors.width(connection, self.model)
+        self._width = vectors.width(self.store, self.model)
         state = EmbeddingState(self.model, total - len(missing), total)
         self._publish(state)
         for ids in in_chunks(missing, BATCH):

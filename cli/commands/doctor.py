@@ -1,3 +1,4 @@
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,9 +12,12 @@ from indexer.layout import current_layout
 from indexer.sources.openreview import NoLogin
 from indexer.sources.probing import PROBES, NotListed
 from indexer.sources.session import Session
-from papersearch.encoder import Encoder
 from papersearch.errors import ModelUnavailable, PapersearchError
+from papersearch.http.service import ServiceError
+from papersearch.models import calls, rewriting
+from papersearch.models.embeddings import RemoteEncoder, check_width, encoder_for
 from papersearch.progress import SILENT
+from papersearch.search.parameters import MAX_REWRITE
 from papersearch.store import papers, vectors
 from papersearch.team import library
 
@@ -30,6 +34,7 @@ def doctor(online: bool = False) -> None:
     }
     healthy = True
     with workspace() as here:
+        checks |= {"chat": _chat} if here.settings.llm else {}
         for name, check in checks.items():
             try:
                 mark, finding = "ok", check(here)
@@ -124,8 +129,22 @@ def _vectors(here: Workspace) -> str:
     trouble = vectors.state(here.store, model).trouble
     total, waiting = library.count(here.store), library.awaiting_vectors(here.store, model)
     try:
-        Encoder(here.settings)
+        encoder = encoder_for(here.settings)
+        if isinstance(encoder, RemoteEncoder):
+            check_width(encoder.width(), vectors.width(here.store, model))
     except ModelUnavailable as error:
+        if here.settings.embed:
+            raise PapersearchError(f"{error} Search ranks by words alone.") from error
         raise ModelUnavailable(trouble or str(error)) from error
     finding = f"{total - waiting:,} of {total:,} papers are embedded with {model}"
     return f"{finding}; a running site or `papersearch embed` does the rest" if waiting else finding
+
+
+def _chat(here: Workspace) -> str:
+    here.terminal.step("Asking the language model")
+    query, began = "models that cheat on their tests", time.monotonic()
+    try:
+        made = rewriting.rewrite(here.settings, query, MAX_REWRITE)
+    except ServiceError as error:
+        raise PapersearchError(calls.explained(error, here.settings.llm)) from error
+    return f"rewrote “{query}” in {time.monotonic() - began:.1f} s as “{made}”"

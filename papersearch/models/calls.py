@@ -24,12 +24,12 @@ def post(
     return Client(settings).post(service, url, sent, headers=headers)
 
 
-def explained(error: ServiceError, endpoint: Endpoint) -> str:
+def explained(error: ServiceError, endpoint: Endpoint | None) -> str:
     """With the server's own words, for the admin: they tell a wrong name from an unpaid bill."""
     with suppress(ServiceDown, LookupError, TypeError):
         said = error.reply and error.reply.json()["error"]
         if said := str(said["message"] if isinstance(said, dict) else said or ""):
-            said = said.replace(endpoint.key, "…") if endpoint.key else said
+            said = said.replace(endpoint.key, "…") if endpoint and endpoint.key else said
             return f"{error} It says: {''.join(filter(str.isprintable, said[:300]))}"
     return str(error)
 

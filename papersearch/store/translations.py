@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from papersearch.store import clock
 from papersearch.store.actors import name_of
-from papersearch.store.database import Change
+from papersearch.store.database import Change, Store
 from papersearch.store.resolving import IDS, belongs_to, resolved
 from papersearch.store.rows import in_chunks, replace_rows
 from papersearch.store.schema import papers, vectors
@@ -29,6 +29,10 @@ class Translation:
     is_corrected: bool = False
     #: Who corrected it. None before the first account.
     corrector: str | None = None
+
+
+def exist(store: Store) -> bool:
+    return bool(store.lookup("SELECT 1 FROM translations LIMIT 1"))
 
 
 def of_papers(connection: Connection, paper_ids: Sequence[str]) -> dict[str, Translation]:

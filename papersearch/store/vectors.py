@@ -74,11 +74,10 @@ def missing(connection: Connection, model: str) -> list[str]:
     return list(connection.scalars(query.order_by(papers.c.position)))
 
 
-def width(connection: Connection, model: str) -> int | None:
+def width(store: Store, model: str) -> int | None:
     """How many numbers the model's stored vectors have, if there are any."""
-    made = select(vectors.c.vector).filter_by(model=model).where(vectors.c.vector.is_not(None))
-    packed = connection.scalar(made.limit(1))
-    return len(packed) // 2 if packed else None
+    made = "SELECT vector FROM vectors WHERE model = ? AND vector IS NOT NULL LIMIT 1"
+    return next((len(packed) // 2 for (packed,) in store.lookup(made, model)), None)
 
 
 def state(store: Store, model: str) -> EmbeddingState:

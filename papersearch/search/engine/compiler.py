@@ -33,6 +33,8 @@ from papersearch.search.query.parser import And, Node, Not, Or, Term, Years
 
 #: Harsher stems, which join "generative" and "general". Only best-match queries use them.
 STEMS = ("heading.stems^2", "abstract.stems")
+#: Only Chinese that was typed is sought in translations, so they change no English query's result.
+TRANSLATED = (*TEXT, "translation")
 CONCEPTS = 0.5
 # Weights, beside 1 for a word as it was typed.
 OTHER_FORM = 0.6
@@ -132,6 +134,7 @@ class _Compiler:
                 return phrase(text, ("venue.words",))
         fields = ("heading",) if node.field == "title" else TEXT
         if node.quoted:
+            fields = TRANSLATED if fields == TEXT and HAS_CJK.search(node.text) else fields
             words = self.words.phrase(simplified(node.text), exact(fields))
             return words if node.field else any_of([words, author(node.text)])
         concepts = read_words([node.text], self.meaning.glossary)[:_MANY]
@@ -168,6 +171,7 @@ class _Compiler:
         return [*forms, any_of(each) if loosely and not concept.is_chinese else all_of(each)]
 
     def _chinese(self, concept: Concept, fields: Fields, loosely: bool) -> Iterator[Clause]:
+        fields = TRANSLATED if fields == TEXT and concept.is_chinese else fields
         terms = concept.chinese[: self.most_forms]
         # A term of two characters is one token, so all such terms fit in one clause.
         if pairs := [term for term in terms if re.fullmatch(f"[{CJK}]{{2}}", term)]:

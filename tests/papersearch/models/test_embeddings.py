@@ -71,6 +71,7 @@ def test_vectors_of_another_length_are_refused(site, model):
     site.add({"title": "One more invented ship"})
     model.answer = lambda asked: vectors(asked, padding=4)
     assert "7 numbers, but the stored ones have 5" in site.cli("embed", expect=1).stderr
+    assert "7 numbers, but the stored ones have 5" in site.cli("doctor", expect=1).stdout
     assert site.search("ship")["total"] == 9
 
 
