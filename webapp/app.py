@@ -13,7 +13,18 @@ from papersearch.cluster import Cluster
 from papersearch.search.searcher import Searcher
 from papersearch.settings import Settings, load_settings
 from papersearch.store import Store
-from webapp import access, api, errors, i18n, network, presenting, request_log, sessions, views
+from webapp import (
+    access,
+    api,
+    density,
+    errors,
+    i18n,
+    network,
+    presenting,
+    request_log,
+    sessions,
+    views,
+)
 from webapp.services import Services
 
 _RELEASED_STATIC = "/static/249186b3"
@@ -46,7 +57,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     cluster, store = Cluster(settings), Store(settings)
     app.extensions["papersearch"] = Services(settings, store, cluster, Searcher(cluster, store))
-    for part in (request_log, network, sessions, access, i18n, presenting, errors):
+    for part in (request_log, network, sessions, access, i18n, density, presenting, errors):
         part.install(app)
     views.install(app)
     api.install(app)

@@ -93,12 +93,13 @@ def _remember(response: Response) -> Response:
         response.vary.update(("Accept-Language", "Cookie"))
         response.content_language = LANGUAGES[language()]
         if "lang" in request.args:
-            response.set_cookie(
-                "lang",
-                language(),
-                max_age=365 * 24 * 3600,
-                samesite="Lax",
-                httponly=True,
-                secure=request.is_secure,
-            )
+            remember(response, "lang", language())
     return response
+
+
+def remember(response: Response, name: str, choice: str) -> None:
+    """Keep a choice in this browser for a year."""
+    year = 365 * 24 * 3600
+    response.set_cookie(
+        name, choice, max_age=year, samesite="Lax", httponly=True, secure=request.is_secure
+    )

@@ -1,30 +1,41 @@
 """What templates call to draw papers and to link to searches."""
 
 from dataclasses import replace
+from functools import lru_cache
+from html import escape
 from typing import Any
+from urllib.parse import quote, urlencode
 
-from flask import Flask, request, url_for
+from flask import Flask, g, get_template_attribute, request
 from markupsafe import Markup
 
+from papersearch.folding import HAS_CJK
 from papersearch.markup import Span, parse
 from papersearch.markup.render import to_html
 from papersearch.names import tidy_case
-from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED
+from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED, Record
 from papersearch.search.chinese.glossary import chinese_area
 from papersearch.search.facets import WHOLE_AREA
 from papersearch.search.highlighting.snippets import snippet_window
 from papersearch.search.parameters import MAX_WINDOW, Search
 from papersearch.search.ranking.descriptions import MOST
 from papersearch.search.results import Hit
+from papersearch.team.marks import Triage
+from papersearch.tiers import tier_of
 from webapp.i18n import _, language
+
+#: In Latin letters: how far into a snippet its first match may lie, and how long it may be.
+_LEAD, _LINE = 70, 170
 
 
 def install(app: Flask) -> None:
-    drawing = (heading, snippet, abstract, listed_authors, area_label, value_label)
-    linking = (search_url, filter_url, author_url, page_numbers)
-    app.jinja_env.globals.update({function.__name__: function for function in drawing + linking})
+    drawing = (heading, snippet, abstract, listed_authors, author_links, strip)
+    labelling = (area_label, value_label)
+    linking = (search_url, filter_url, paper_url, author_url, page_numbers)
+    app.jinja_env.globals.update({one.__name__: one for one in drawing + labelling + linking})
     app.jinja_env.globals.update(paging_limit=MAX_WINDOW, most_described=MOST)
     app.jinja_env.filters.update(number="{:,}".format, tidy_case=tidy_case, web_link=web_link)
+    app.jinja_env.filters.update(tier=tier_of, pdf_link=pdf_link)
 
 
 def heading(hit: Hit) -> Markup:
@@ -34,9 +45,17 @@ def heading(hit: Hit) -> Markup:
 
 
 def snippet(hit: Hit) -> Markup:
+    """About a line of the abstract, which shows a match if it has one."""
     spans = parse(hit.paper.record.abstract or "")
     text = "".join(span.text for span in spans)
     start, end = snippet_window(text, hit.abstract_marks)
+    width = 2 if HAS_CJK.search(text, start, start + 40) else 1
+    first = next((low for low, _ in hit.abstract_marks if low >= start), start)
+    if first - start > _LEAD // width:
+        lead = first - _LEAD // width * 2 // 3
+        start = text.find(" ", lead, first) + 1 or lead
+    if end - start > _LINE // width:
+        end = max(text.find(" ", start + _LINE // width, end), start + _LINE // width)
     shown = to_html(spans, hit.abstract_marks, (start, end))
     return Markup(f"{'… ' if start else ''}{shown}{' …' if end < len(text) else ''}")
 
@@ -48,11 +67,36 @@ def abstract(hit: Hit) -> Markup:
 def listed_authors(hit: Hit, most: int | None) -> list[str]:
     """The first `most` authors, and any later one that the search matched."""
     names = hit.paper.record.authors
+    if most and len(names) == most + 1:
+        most = None  # The name takes no more room than "and 1 more".
     return [
         name
         for position, name in enumerate(names)
         if most is None or position < most or name in hit.matched_authors
     ]
+
+
+def author_links(hit: Hit, names: list[str]) -> Markup:
+    root = escape(request.script_root)
+    links = (_author_link(root, name, name in hit.matched_authors) for name in names)
+    return Markup(", ".join(links))
+
+
+@lru_cache(maxsize=8192)
+def _author_link(root: str, name: str, is_matched: bool) -> str:
+    shown = escape(tidy_case(name))
+    shown = f"<mark>{shown}</mark>" if is_matched else shown
+    return f'<a href="{root}/authors/{quote(name)}">{shown}</a>'
+
+
+def strip(paper_id: str, triage: Triage) -> Markup:
+    """The forms under a paper. Those of untouched papers differ only in the id, so a page draws
+    them once, around a character that no name can hold."""
+    if triage.touches(paper_id):
+        return Markup(get_template_attribute("parts/marking.html", "strip")(paper_id, triage))
+    if "blank_strip" not in g:
+        g.blank_strip = str(get_template_attribute("parts/marking.html", "strip")("\0", triage))
+    return Markup(g.blank_strip.replace("\0", paper_id))
 
 
 def search_url(search: Search | None = None, **changes: Any) -> str:
@@ -62,11 +106,15 @@ def search_url(search: Search | None = None, **changes: Any) -> str:
 
 
 def filter_url(name: str, value: object) -> str:
-    return search_url(Search(filters={name: (str(value),)}))
+    return f"{request.script_root}/?{urlencode({name: value})}"
+
+
+def paper_url(paper_id: str) -> str:
+    return f"{request.script_root}/papers/{paper_id}"
 
 
 def author_url(name: str) -> str:
-    return url_for("pages.author", name=name)
+    return f"{request.script_root}/authors/{quote(name)}"
 
 
 def page_numbers(search: Search, total: int) -> list[int | None]:
@@ -102,3 +150,12 @@ def value_label(facet: str, value: object) -> str:
 def web_link(url: str | None) -> str | None:
     """Only http(s) addresses become links; `javascript:` and the like stay text."""
     return url if url and url.lower().startswith(("http://", "https://")) else None
+
+
+def pdf_link(record: Record) -> str | None:
+    """The source's own link, or else the one that an arXiv or OpenReview id implies."""
+    if given := web_link(record.pdf_url):
+        return given
+    if record.arxiv_id:
+        return f"https://arxiv.org/pdf/{quote(record.arxiv_id)}"
+    return record.openreview_id and f"https://openreview.net/pdf?id={quote(record.openreview_id)}"

@@ -23,6 +23,9 @@ class Triage:
     #: Every list, with those of the papers that it holds and their assignees.
     lists: dict[PaperList, dict[str, Member | None]]
 
+    def touches(self, paper_id: str) -> bool:
+        return any(paper_id in some for some in (self.marks, *self.lists.values()))
+
     def mine(self, paper_id: str) -> Mark:
         own = (mark for mark in self.marks.get(paper_id, ()) if mark.member_id == self.me.id)
         return next(own, Mark(self.me.id, self.me.name))

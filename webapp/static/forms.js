@@ -6,3 +6,8 @@ document.addEventListener("click", (event) => {
 
 // Reloading the page that shows a new secret asks for the page, and does not send its form again.
 if (document.querySelector("[data-new-secret]")) history.replaceState(null, "", location.href);
+
+// A click outside a popover closes it.
+document.addEventListener("click", ({ target }) => {
+  for (const open of document.querySelectorAll(".popover[open]")) open.open = open.contains(target);
+});

@@ -51,13 +51,20 @@ function unfold(details, field) {
   target.setSelectionRange?.(target.value.length, target.value.length);
 }
 
+function toggleAbstract(paper) {
+  if (paper.querySelector(".gist")?.toggleAttribute("open")) paper.scrollIntoView({ block: "nearest" });
+}
+
 const ON_A_PAPER = {
   y: (paper) => judge(paper, "keep"),
   x: (paper) => judge(paper, "skip"),
   u: (paper) => decide(paper, ""),
   n: (paper) => unfold(paper.querySelector(".noting"), "textarea"),
   a: (paper) => unfold(paper.querySelector(".listing"), ".pick"),
-  o: (paper) => paper.querySelector(".result > h2 a")?.click(),
+  o: (paper) => paper.querySelector(".about > h2 a")?.click(),
+  e: toggleAbstract,
+  c: (paper) => paper.querySelector(".cite").click(),
+  p: (paper) => paper.querySelector(".pdf")?.click(),
 };
 
 // Returns whether the key means anything here.
@@ -67,6 +74,7 @@ function act(key) {
   if (typedAhead && key.length === 1) typedAhead.push(key);
   else if (step) focus(neighbour(paper, step)) ?? turn(step);
   else if (paper && Object.hasOwn(ON_A_PAPER, key)) ON_A_PAPER[key](paper);
+  else if ((key === " " || key === "Enter") && document.activeElement.matches(".result")) toggleAbstract(paper);
   else return false;
   return true;
 }

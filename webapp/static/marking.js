@@ -125,7 +125,3 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("focusout", ({ target }) => {
   if (target.matches?.(".editor textarea")) saveNote(target.form);
 });
-
-document.addEventListener("click", ({ target }) => {
-  for (const open of document.querySelectorAll(".popover[open]")) open.open = open.contains(target);
-});

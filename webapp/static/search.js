@@ -49,12 +49,14 @@ async function swapIn(url, { focusKey, toTop }) {
   }
   if (location.pathname + location.search === shownUrl) keepPlace();
   const unfolded = [...document.querySelectorAll("details[open][data-key], #fold:checked")];
+  const scrolled = document.querySelector(".sidebar")?.scrollTop;
   for (const part of page.querySelectorAll("[data-swap]")) {
     document.getElementById(part.id).replaceWith(part);
   }
   for (const old of unfolded) {
     byKey(old.dataset.key)?.setAttribute(old.id === "fold" ? "checked" : "open", "");
   }
+  document.querySelector(".sidebar")?.scrollTo(0, scrolled);
   document.title = page.title;
   history.pushState(null, "", url);
   shownUrl = location.pathname + location.search;

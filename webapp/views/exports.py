@@ -9,6 +9,7 @@ from pydantic import Field
 from papersearch import exports
 from papersearch.exports.citing import author_names, cited_date, kind_of
 from papersearch.markup import plain
+from papersearch.team import library
 from webapp.access import Level, open_to
 from webapp.api.operations import operation
 from webapp.api.queries import MATCHING, parameters
@@ -55,3 +56,12 @@ def export() -> Response:
             "X-Total-Count": str(len(ids)),
         },
     )
+
+
+@blueprint.get("/papers/<paper_id>/bibtex")
+@open_to(Level.READER)
+def cite(paper_id: str) -> Response:
+    store, options = services().store, exports.Options(readable_keys=True)
+    ids = [library.paper(store, paper_id).id]
+    entry = b"".join(exports.stream(store, ids, exports.FORMATS["bibtex"], None, options))
+    return Response(entry, mimetype="text/plain")

@@ -18,7 +18,11 @@ BROAD = "how can a robot arm learn to grasp objects in a cluttered kitchen?"
 NARROW = "why do savers suddenly withdraw all their money at once?"
 RUN = {"title": "Bank runs", "abstract": "Depositors empty accounts during a financial panic.", "venue": "Ledger"}  # fmt: skip
 GAMING = {"title": "Specification gaming", "abstract": "Reinforcement learning agents exploit flaws of a misspecified objective to score highly."}  # fmt: skip
-HACKING = {"title": "Reward hacking in warehouses", "abstract": "A policy exploits a flawed reward function and fails at its real task.", "year": 2020}
+HACKING = {
+    "title": "Reward hacking in warehouses",
+    "abstract": "A policy exploits a flawed reward function and fails at its real task.",
+    "year": 2020,
+}
 THINGS = ["cups", "bowls", "spoons", "jars", "plates", "pans", "bottles"]
 
 
@@ -93,7 +97,9 @@ def test_related_papers_follow_a_query_that_finds_few(library):
     related = [hit["title"] for hit in found["related"]]
     assert GAMING["title"] in related and HACKING["title"] not in related and RUN["title"] not in related  # fmt: skip
     assert GAMING["title"] in library.web.get("/?q=reward+hacking").text.partition("Related papers")[2]  # fmt: skip
-    assert [hit["title"] for hit in library.search("savings withdrawal")["related"]] == [RUN["title"]]
+    assert [hit["title"] for hit in library.search("savings withdrawal")["related"]] == [
+        RUN["title"]
+    ]
     for q in ("reward hacking -gaming", "reward hacking year:2020", "robot"):
         assert GAMING["title"] not in [hit["title"] for hit in library.search(q)["related"]]
 

@@ -23,7 +23,9 @@ def total(site, q="", **parameters):
 
 
 def links(page, pattern):
-    return [html.unescape(url) for url in re.findall(rf'href="/\?([^"]*)"[^>]*{pattern}', page.text)]
+    return [
+        html.unescape(url) for url in re.findall(rf'href="/\?([^"]*)"[^>]*{pattern}', page.text)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +46,9 @@ def test_two_ways_to_ask_find_the_same_papers(icml, typed, same):
     assert total(icml, typed) == total(icml, same) > 0
 
 
-@pytest.mark.parametrize(("term", "english"), [("奖励模型", "reward model"), ("世界模型", "world model")])
+@pytest.mark.parametrize(
+    ("term", "english"), [("奖励模型", "reward model"), ("世界模型", "world model")]
+)
 def test_a_glossary_term_matches_as_a_term(icml, term, english):
     holding = re.compile(english.replace(" ", r"\W+"), re.I)
     papers = (f"{p['title']} {p.get('abstract')}" for p in corpus("icml2026"))
