@@ -9,6 +9,7 @@ from indexer.digesting import Sender
 from indexer.embedding import Embedder
 from indexer.index import Index
 from indexer.job_runner import JobRunner
+from indexer.translating import Translator
 from papersearch.cluster import Cluster
 from papersearch.errors import ModelUnavailable, PapersearchError
 from papersearch.store import Store
@@ -17,7 +18,7 @@ from papersearch.store.vectors import EmbeddingState
 
 PAUSE = 2
 REST = 2
-MODEL_RETRY = 600
+MODEL_RETRY, ENDPOINT_RETRY = 600, 60
 REPORT_EVERY = 60
 
 
@@ -41,6 +42,7 @@ class Worker:
         jobs = Thread(target=self.jobs.run, daemon=True)
         jobs.start()
         Thread(target=self.digests.run, args=[self.report], daemon=True).start()
+        Translator(self.index.cluster.settings, self.store, self.report).start()
         trouble = ""
         while jobs.is_alive():
             until = time.monotonic() + PAUSE
@@ -81,7 +83,8 @@ class Worker:
             self._filled_at = None
         except ModelUnavailable as error:
             self.report(f"{error} Search works meanwhile, by words alone.")
-            self._retry_at, self._filled_at = time.monotonic() + MODEL_RETRY, None
+            wait = ENDPOINT_RETRY if self.embedder.settings.embed else MODEL_RETRY
+            self._retry_at, self._filled_at = time.monotonic() + wait, None
 
     def _tell(self, state: EmbeddingState) -> None:
         if state.done == state.total or time.monotonic() > self._report_at:
