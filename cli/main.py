@@ -19,6 +19,7 @@ COMMANDS = {
     "digest": ("digest", "Send a search's new papers to a group chat, or by e-mail."),
     "parse": ("parse", "Print the papers in files as JSON Lines, storing nothing."),
     "search": ("search", "Search the papers."),
+    "mcp": ("mcp", "Serve MCP to an assistant, on standard input and output."),
     "serve": ("serve", "Serve the site."),
     "worker": ("serve", "Keep the index and the vectors up to date."),
     "embed": ("embed", "Compute the missing sentence vectors."),

@@ -108,7 +108,7 @@ def _refusal(has_accounts: bool) -> ResponseReturnValue:
             "This needs an account, and the site has none yet. On the server, run "
             "`papersearch user add NAME --admin`."
         )
-    if request.path.startswith(("/api/", "/parts/")):
+    if request.path.startswith(("/api/", "/parts/", "/mcp")):
         raise Unauthorized("Send a token as `Authorization: Bearer TOKEN`, or log in.")
     back = request.full_path.rstrip("?") if request.method == "GET" else None
     return redirect(url_for("accounts.login", next=back if back != "/" else None))

@@ -62,7 +62,7 @@ def _flasks(error: HTTPException) -> Response:
 
 
 def _response(status: int, code: str, message: str) -> Response:
-    if request.path.startswith(("/api/", "/healthz")):
+    if request.path.startswith(("/api/", "/healthz", "/mcp")):
         return make_response(jsonify(error={"code": code, "message": message}), status)
     # Flask's own descriptions are not translated, so the page has words for each status.
     ours = message if isinstance(message, Message) else None

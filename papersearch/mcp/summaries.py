@@ -1,0 +1,59 @@
+"""Papers in few words, since an assistant pays for each."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from papersearch.markup import plain
+from papersearch.paper import Paper
+from papersearch.search.highlighting.snippets import snippet_window
+from papersearch.search.results import Hit, paper_json
+from papersearch.team.marks import Triage, status
+
+_DETAILS = "tier date area subarea keywords categories url doi arxiv_id pdf_url code_url".split()
+
+
+def brief(hit: Hit) -> dict[str, Any]:
+    abstract = plain(hit.paper.record.abstract or "")
+    start, end = snippet_window(abstract, hit.abstract_marks)
+    snippet = f"{'…' * bool(start)}{abstract[start:end]}{'…' * (end < len(abstract))}"
+    return filled(_identity(hit.paper, authors=3) | {"snippet": snippet})
+
+
+def whole(paper: Paper) -> dict[str, Any]:
+    data = paper_json(paper)
+    details = {"abstract": plain(paper.record.abstract or "")} | {k: data[k] for k in _DETAILS}
+    return filled(_identity(paper, authors=50) | details)
+
+
+def triage(found: Triage, paper_id: str) -> dict[str, Any]:
+    marks = found.marks.get(paper_id, [])
+    given = [
+        {
+            "by": "me" if mark.member_id == found.me.id else mark.name,
+            "verdict": mark.verdict,
+            "note": "\n\n".join(note.text for note in mark.notes),
+        }
+        for mark in marks
+    ]
+    return filled(
+        {
+            "status": status([mark.verdict for mark in marks]),
+            "marks": list(map(filled, given)),
+            "lists": [one.name for one, held in found.lists.items() if paper_id in held],
+        }
+    )
+
+
+def filled(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value}
+
+
+def _identity(paper: Paper, authors: int) -> dict[str, Any]:
+    record = paper.record
+    more = record.authors_truncated or len(record.authors) > authors
+    return {
+        "id": paper.id,
+        "title" if record.title else "stand_in_heading": paper.heading,
+        "authors": ", ".join([*record.authors[:authors], *["et al."] * more]),
+        "venue": "; ".join(map(str, paper.appearances)),
+    }

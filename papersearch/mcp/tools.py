@@ -1,0 +1,205 @@
+"""What an assistant can do. A tool's docstrings are what the assistant reads."""
+
+import builtins
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from inspect import getdoc
+from typing import Any, ClassVar, Literal
+
+import orjson
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from papersearch.errors import BadParameter, NotFound, PapersearchError
+from papersearch.mcp import summaries
+from papersearch.search.parameters import SORTS, Search
+from papersearch.search.ranking.similar import similar_papers
+from papersearch.search.results import Hit
+from papersearch.search.searcher import Searcher
+from papersearch.store import Store
+from papersearch.store.members import Member
+from papersearch.team import library, lists, marks, scopes, shares, validation
+
+MAX_SIZE = 25
+
+
+@dataclass(frozen=True)
+class Caller:
+    store: Store
+    member: Member
+    #: Called only by the tools that need the engine, which may have to be started.
+    searcher: Callable[[], Searcher]
+
+
+class Tool(BaseModel):
+    # An unknown argument is refused: a filter that was passed over would give a wrong answer.
+    model_config = ConfigDict(
+        extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True, defer_build=True
+    )
+    only_reads: ClassVar[bool] = True
+
+    def run(self, caller: Caller) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+class SearchPapers(Tool):
+    """Search the library. Give keywords or a description, in English or Chinese."""
+
+    query: str = ""
+    """Quotes mean an exact phrase, and -word leaves papers out. Empty finds all."""
+    author: str = ""
+    venue: str = ""
+    year: str = ""
+    area: str = ""
+    category: str = ""
+    """Such as cs.LG."""
+    list: str = ""
+    """The name of one of the team's lists."""
+    status: Literal["", "unread", "keep", "skip"] = ""
+    """What the team's verdicts come to."""
+    sort: str = Field("relevance", json_schema_extra={"enum": [*SORTS]})
+    page: int = Field(1, ge=1)
+    size: int = Field(10, ge=1, le=MAX_SIZE)
+
+    def run(self, caller: Caller) -> dict[str, Any]:
+        given = self.model_dump() | {"q": self.query}
+        given["list"] = self.list and _list_id(caller, self.list)
+        search = Search.from_pairs((name, str(value)) for name, value in given.items())
+        found = caller.searcher().search(scopes.narrowed(caller.store, caller.member, search))
+        papers = [summaries.brief(hit) for hit in found.hits]
+        remarks = {"best_matches_only": found.relaxed, "did_you_mean": found.did_you_mean}
+        return {"total": found.total, "papers": papers, **summaries.filled(remarks)}
+
+
+class ReadPaper(Tool):
+    """A paper's whole abstract, authors and links, and the team's verdicts, notes and lists."""
+
+    id: str
+
+    def run(self, caller: Caller) -> dict[str, Any]:
+        paper = library.paper(caller.store, self.id)
+        return summaries.whole(paper) | _triage(caller, paper.id)
+
+
+class SimilarPapers(Tool):
+    """Papers like this one, the most alike first."""
+
+    id: str
+    size: int = Field(5, ge=1, le=MAX_SIZE)
+
+    def run(self, caller: Caller) -> dict[str, Any]:
+        paper = library.paper(caller.store, self.id)
+        found = similar_papers(caller.searcher(), paper, self.size)
+        return {"papers": [summaries.brief(Hit(one)) for one in found]}
+
+
+class ListLists(Tool):
+    """The team's reading lists, with their progress. search_papers gives a list's papers."""
+
+    def run(self, caller: Caller) -> dict[str, Any]:
+        every = shares.progress_of_all(caller.store, caller.member)
+        return {"lists": [{"name": one.of.name, **asdict(one.tally)} for one in every]}
+
+
+class AddToList(Tool):
+    """Add papers to one of the team's lists."""
+
+    only_reads = False
+    list: str
+    """Its name."""
+    ids: builtins.list[str] = Field(min_length=1, max_length=100)
+    create: bool = False
+    """Make the list if there is none of this name."""
+
+    def run(self, caller: Caller) -> dict[str, Any]:
+        ids = [library.paper(caller.store, id).id for id in self.ids]
+        list_id = _list_id(caller, self.list, create=self.create)
+        return {"added": lists.add(caller.store, caller.member, list_id, ids)}
+
+
+class MarkPaper(Tool):
+    """Give the member's verdict on a paper, add to their note, or both. The team sees these."""
+
+    only_reads = False
+    id: str
+    verdict: Literal["", "keep", "skip", "unread"] = ""
+    """unread takes the verdict back."""
+    note: str = ""
+    """Goes after what the member has written, and replaces none of it."""
+
+    def run(self, caller: Caller) -> dict[str, Any]:
+        acting = caller.store, caller.member, library.paper(caller.store, self.id).id
+        verdict = None if self.verdict == "unread" else self.verdict
+        if self.verdict and self.note:
+            marks.change(*acting, verdict, self.note, "")
+        elif self.note:
+            marks.write_note(*acting, self.note, "")
+        elif self.verdict:
+            marks.decide(*acting, verdict)
+        else:
+            raise BadParameter("Give a verdict, a note or both.")
+        return _triage(caller, acting[-1])
+
+
+TOOLS: dict[str, type[Tool]] = {
+    "search_papers": SearchPapers,
+    "read_paper": ReadPaper,
+    "similar_papers": SimilarPapers,
+    "list_lists": ListLists,
+    "add_to_list": AddToList,
+    "mark_paper": MarkPaper,
+}
+
+
+def described() -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "description": getdoc(tool),
+            "inputSchema": _schema(tool),
+            "annotations": {"readOnlyHint": tool.only_reads, "openWorldHint": False},
+        }
+        for name, tool in TOOLS.items()
+    ]
+
+
+def call(caller: Caller, name: str, arguments: object) -> dict[str, Any]:
+    """A failure is a result too, so that the assistant can read it and try again."""
+    if isinstance(arguments, dict):  # Some models send null for all that they leave out.
+        arguments = {key: value for key, value in arguments.items() if value is not None}
+    try:
+        text, failed = (
+            orjson.dumps(TOOLS[name].model_validate(arguments).run(caller)).decode(),
+            False,
+        )
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc']))[:50]}: {e['msg']}." for e in error.errors()[:3])
+        text, failed = " ".join(faults), True
+    except PapersearchError as error:
+        text, failed = str(error)[:1000], True
+    return {"content": [{"type": "text", "text": text}], "isError": failed}
+
+
+def _schema(tool: type[Tool]) -> dict[str, Any]:
+    """Without the titles and empty defaults, which an assistant would pay for in every turn."""
+    schema = tool.model_json_schema()
+    for part in (schema, *schema["properties"].values()):
+        del part["title"]
+        if part.get("default") == "":
+            del part["default"]
+        if "enum" in part:
+            part["enum"] = list(filter(None, part["enum"]))
+    return {key: value for key, value in schema.items() if key != "description"}
+
+
+def _list_id(caller: Caller, name: str, *, create: bool = False) -> int:
+    name = validation.label(name)
+    for one in shares.progress_of_all(caller.store, caller.member):
+        if one.of.name.casefold() == name.casefold():
+            return one.of.id
+    if create:
+        return lists.create(caller.store, caller.member, name, reuse=True).id
+    raise NotFound("There is no list called “{name}”. list_lists gives the names.", name=name)
+
+
+def _triage(caller: Caller, paper_id: str) -> dict[str, Any]:
+    return summaries.triage(marks.triage(caller.store, caller.member, [paper_id]), paper_id)
