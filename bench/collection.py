@@ -70,6 +70,18 @@ class Collection:
         command = [sys.executable, "-m", "cli", *arguments]
         subprocess.run(command, env=self.environ, check=True, stdout=sys.stderr)
 
+    @contextmanager
+    def running(self, *arguments: str) -> Iterator[None]:
+        """A command that runs meanwhile, and must last that long."""
+        command = [sys.executable, "-m", "cli", *arguments]
+        with subprocess.Popen(command, env=self.environ, stdout=sys.stderr) as process:
+            try:
+                yield
+                if process.poll() is not None:
+                    sys.exit(f"`{arguments[0]}` ended before the searches did.")
+            finally:
+                process.terminate()
+
     @property
     def file(self) -> Path:
         return self.settings.home / "papers.jsonl"
@@ -117,10 +129,20 @@ class Collection:
         return Times([float(row[0]) for row in rows]), Times([float(row[1]) for row in rows])
 
     @contextmanager
-    def serving(self, *, vectors: bool) -> Iterator[tuple[Client, subprocess.Popen[str]]]:
-        """The site behind gunicorn, with its worker."""
+    def serving(
+        self, *, vectors: bool, worker: bool = True
+    ) -> Iterator[tuple[Client, subprocess.Popen[str]]]:
+        """The site behind gunicorn."""
         environ = self.environ if vectors else self.environ | {"PAPERSEARCH_MODEL": "off"}
-        command = [sys.executable, "-m", "cli", "serve", "--port", "0"]
+        command = [
+            sys.executable,
+            "-m",
+            "cli",
+            "serve",
+            "--port",
+            "0",
+            *["--no-worker"] * (not worker),
+        ]
         with (
             (self.settings.home / "serve.log").open("a") as log,
             subprocess.Popen(

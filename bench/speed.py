@@ -11,13 +11,15 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import orjson
 import psutil
 
+from bench import stand_ins
 from bench.collection import Collection, engine_url
 from bench.data import Item, corpus, json_lines
 from bench.floor import Floor
 from bench.meilisearch import Meilisearch, running_meilisearch
-from bench.timing import Client, System, Times, race, title_queries
+from bench.timing import Client, System, Times, descriptions, race, title_queries
 
 PAPERS = 100_000
 WARMING, TIMED = 4000, 400
@@ -70,7 +72,10 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
 
     joined.load(large.file)
     joined.join_segments()
-    queries = title_queries(papers, WARMING + TIMED)
+    queries = title_queries(papers, WARMING + 3 * TIMED)
+    rival = partial(meilisearch.search, "large")
+    while_busy(large, rival, queries[: WARMING + TIMED])
+    queries = queries[2 * TIMED :]
     with large.serving(vectors=False) as (site, _):
         print(f"  a running site joins the segments in {seconds(large.await_merge):.0f} s")
         systems: dict[str, System] = {
@@ -78,18 +83,50 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
             "/healthz": lambda _: site.get("/healthz"),
             "bare engine": floor.search,
             "bare engine, one segment": joined.search,
-            "Meilisearch": partial(meilisearch.search, "large"),
+            "Meilisearch": rival,
         }
         times = race(systems, queries[:WARMING], queries[WARMING:])
     in_app, in_calls = large.logged_times("/api/search", TIMED)
     parts = {"of ours, in Flask": in_app, "of that, in the engine call": in_calls}
     show(f"Search of {PAPERS:,} papers", times | parts)
     for other in ("bare engine", "bare engine, one segment", "Meilisearch"):
-        p50, p95 = (
-            times["papersearch"].percentile(s) / times[other].percentile(s) for s in (0.5, 0.95)
-        )
-        print(f"  against {other}: p50 {p50:.2f}, p95 {p95:.2f}")
+        compare(times, "papersearch", other)
     print(f"Size: {large.sizes()}")
+    with_vectors(large, queries[:WARMING], {paper["id"] for paper in papers})
+
+
+def while_busy(large: Collection, rival: System, queries: list[str]) -> None:
+    """Just after the import: the site is warmed, and then the worker starts."""
+    with large.serving(vectors=True, worker=False) as (site, _):
+        systems = {"papersearch": lambda q: site.get("/api/search", q=q), "Meilisearch": rival}
+        race(systems, queries[:WARMING], [])
+        with large.running("worker"):
+            time.sleep(8)  # By now it embeds, and has asked for the segments to be joined.
+            times = race(systems, [], queries[WARMING:])
+    show("Search while the worker embeds and joins segments", times)
+    compare(times, "papersearch", "Meilisearch")
+
+
+def with_vectors(large: Collection, queries: list[str], taken: set[str]) -> None:
+    stand_ins.fill(large)
+    more = large.file.with_name("more.jsonl")
+    more.write_bytes(b"\n".join(orjson.dumps(p) for p in corpus() if p["id"] not in taken))
+    with large.serving(vectors=True) as (site, _):
+        search = {"": lambda query: site.get("/api/search", q=query)}
+        times = {"keywords": race(search, queries[: 2 * TIMED], queries[-TIMED:])[""]}
+        times["descriptions"] = race(search, descriptions()[:40], descriptions()[40:])[""]
+        with large.running("index", str(more)):
+            time.sleep(8)
+            times["keywords, during an import"] = race(search, [], queries[-2 * TIMED : -TIMED])[""]
+    show(f"Search of {PAPERS:,} papers with stand-in vectors", times)
+    compare(times, "descriptions", "keywords")
+    compare(times, "keywords, during an import", "keywords")
+    large.clear()
+
+
+def compare(times: dict[str, Times], ours: str, other: str) -> None:
+    p50, p95 = (times[ours].percentile(s) / times[other].percentile(s) for s in (0.5, 0.95))
+    print(f"  {ours} over {other}: p50 {p50:.2f}, p95 {p95:.2f}", flush=True)
 
 
 def one_conference(url: str, meilisearch: Meilisearch) -> None:
@@ -117,7 +154,8 @@ def one_conference(url: str, meilisearch: Meilisearch) -> None:
             "HTML page, re-ranked": ask(site, "/", "q"),
             "Meilisearch": theirs,
         }
-        show("Search of ICML 2026", race(searches, queries[:TIMED], queries[TIMED:]))
+        show("Search of ICML 2026", times := race(searches, queries[:TIMED], queries[TIMED:]))
+        compare(times, "HTML page, re-ranked", "API, re-ranked")
         empty: dict[str, System] = {
             "papersearch": ask(site, "/api/search", "q"),
             "Meilisearch": theirs,
@@ -127,7 +165,8 @@ def one_conference(url: str, meilisearch: Meilisearch) -> None:
             "papersearch": ask(site, "/api/authors", "name"),
             "Meilisearch": partial(meilisearch.authors, "icml"),
         }
-        show("Author box", race(box, names[:200], names[200:600]))
+        show("Author box", times := race(box, names[:400], names[400:800]))
+        compare(times, "papersearch", "Meilisearch")
 
 
 def start_up() -> None:

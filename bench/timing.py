@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 import orjson
 import urllib3
 
-from bench.data import Item
+from bench.data import Item, json_lines
 from papersearch.markup import plain
 from papersearch.search.query.concepts import STOP_WORDS
 
@@ -63,6 +63,12 @@ def title_queries(papers: Sequence[Item], count: int) -> list[str]:
             start = chance.randrange(len(words) - length + 1)
             queries[" ".join(words[start : start + length])] = None
     return list(queries)
+
+
+def descriptions() -> list[str]:
+    """Descriptions of papers in everyday English and Chinese, and in the field's own terms."""
+    written = list(json_lines("relevance/own-words.jsonl"))
+    return [one[kind] for kind in ("en_rewritten", "en", "zh") for one in written]
 
 
 def race(

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -9,8 +10,10 @@ import tempfile
 import threading
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
+import urllib3
 
 from indexer import bulk
 from indexer.importing import run_import
@@ -18,6 +21,8 @@ from indexer.readers import Source
 from indexer.reading import Reading
 from papersearch.store import uploads
 from tests.support.samples import FULL, numbered
+from webapp.threads import STALL_SECONDS
+from webapp.views.exports import AT_ONCE
 
 
 def large(count, size):
@@ -46,6 +51,39 @@ def test_a_paper_that_the_engine_refuses_is_set_aside_and_reported(site):
     site.relay.fault = None
     site.cli("reindex")
     assert (site.search()["total"], site.web.get("/healthz").json) == (5, {"status": "ok"})
+
+
+def test_stalled_clients_are_dropped_and_hold_up_nobody(site):
+    site.add(*large(100, 100_000))
+    with site.serving("--no-worker") as address:
+
+        def sent(request):
+            connection = socket.socket()
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
+            connection.connect(("127.0.0.1", urlsplit(address).port))
+            connection.sendall(request)
+            return connection
+
+        def status(path):
+            return urllib3.request("GET", address + path, timeout=STALL_SECONDS / 2, retries=False).status  # fmt: skip
+
+        export = b"GET /api/export?format=jsonl HTTP/1.1\r\nHost: localhost\r\n\r\n"
+        unread = [sent(export) for _ in range(AT_ONCE)]
+        for connection in unread:
+            connection.recv(1)
+        half_sent = [sent(b"GET /api/search HTTP/1.1\r\nHost: loc") for _ in range(8)]
+        assert (status("/api/search?size=1"), status("/api/export?format=ris")) == (200, 429)
+        for connection in half_sent:
+            connection.settimeout(STALL_SECONDS + 5)
+            assert connection.recv(1) == b""
+        assert status("/healthz") == 200
+        deadline = time.monotonic() + 3 * STALL_SECONDS
+        while status("/api/export?format=ris&q=zebra") != 200:
+            assert time.monotonic() < deadline
+            time.sleep(0.5)
+        for connection in unread + half_sent:
+            connection.close()
+    assert "Traceback" not in (site.folder / "serve.log").read_text()
 
 
 def test_an_import_commits_early_for_someone_who_waits(site, solo, monkeypatch):

@@ -1,12 +1,15 @@
 """Every match of a search as a file, and the citation tags of a paper's page."""
 
+from collections.abc import Generator
 from itertools import chain
+from threading import BoundedSemaphore
 from typing import Literal
 
 from flask import Blueprint, Response, g, request
 from pydantic import Field
 
 from papersearch import exports
+from papersearch.errors import TooManyAttempts
 from papersearch.exports.citing import author_names, cited_date, kind_of
 from papersearch.markup import plain
 from papersearch.team import library
@@ -14,6 +17,10 @@ from webapp.access import Level, open_to
 from webapp.api.operations import operation
 from webapp.api.queries import MATCHING, parameters
 from webapp.services import requested_search, services
+
+#: In each web process. A slow reader holds a thread, and searches need theirs.
+AT_ONCE = 10
+_PLACES = BoundedSemaphore(AT_ONCE)
 
 blueprint = Blueprint("exports", __name__)
 blueprint.add_app_template_global(lambda: exports.FORMATS, "export_formats")
@@ -42,20 +49,35 @@ blueprint.add_app_template_filter(plain, "plain_text")
 def export() -> Response:
     """Every match of a search, as a file"""
     form = exports.format_named(request.args.get("format", ""))
-    search = requested_search()
-    options = exports.Options.from_parameters(request.args, search.filters)
-    ids = services().searcher.all_ids(search)
-    notes = exports.team_notes(services().store, ids) if g.member else None
-    pieces = exports.stream(services().store, ids, form, notes, options)
-    first = next(pieces)  # Now, while a failure can still set the status.
-    return Response(
+    pieces = _pieces(form)
+    # Now, while a failure can still set the status.
+    total, first = next(pieces), next(pieces)
+    response = Response(
         chain([first], pieces),
         content_type=f"{form.media_type}; charset=utf-8",
         headers={
             "Content-Disposition": f"attachment; filename=papers.{form.extension}",
-            "X-Total-Count": str(len(ids)),
+            "X-Total-Count": total.decode(),
         },
     )
+    response.call_on_close(pieces.close)
+    return response
+
+
+def _pieces(form: exports.Format) -> Generator[bytes, None, None]:
+    """The number of papers, and then the file. It holds one of the places for exports meanwhile."""
+    if not _PLACES.acquire(blocking=False):
+        raise TooManyAttempts("Too many exports are under way. Try again in a moment.")
+    try:
+        search = requested_search()
+        options = exports.Options.from_parameters(request.args, search.filters)
+        ids = services().searcher.all_ids(search)
+        notes = exports.team_notes(services().store, ids) if g.member else None
+        pieces = exports.stream(services().store, ids, form, notes, options)
+        yield str(len(ids)).encode()
+        yield from pieces
+    finally:
+        _PLACES.release()
 
 
 @blueprint.get("/papers/<paper_id>/bibtex")

@@ -132,7 +132,7 @@ class _Compiler:
                 return any_of([phrase(name, ("area.words", "subarea.words")) for name in names])
             case Term(text, "venue"):
                 return phrase(text, ("venue.words",))
-        fields = ("heading",) if node.field == "title" else TEXT
+        fields: Fields = ("heading",) if node.field == "title" else TEXT
         if node.quoted:
             fields = TRANSLATED if fields == TEXT and HAS_CJK.search(node.text) else fields
             words = self.words.phrase(simplified(node.text), exact(fields))

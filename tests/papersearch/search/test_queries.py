@@ -9,10 +9,13 @@ import pytest
 from papersearch.search.chinese.glossary import with_team_terms
 from papersearch.search.engine.clauses import size
 from papersearch.search.engine.compiler import compile_query
+from papersearch.search.names import authors
+from papersearch.search.names.roster import Roster
 from papersearch.search.query.interpretation import interpret
 from papersearch.search.query.variants import spellings
 from papersearch.tiers import tier_of
 from tests.support.data import DATA, corpus, needs_data
+from tests.support.waiting import until
 
 pytestmark = needs_data
 FAULTS = DATA.parent / "faults"
@@ -84,6 +87,13 @@ def test_the_author_box_finds_whom_the_search_finds(icml, typed):
 def test_the_author_box_takes_a_chinese_surname(icml):
     boxed = icml.web.get("/api/authors?name=欧阳").json["authors"]
     assert boxed and all("ouyang" in author["value"].lower() for author in boxed)
+
+
+def test_the_author_box_answers_from_memory_as_the_engine_does(icml):
+    roster = Roster(icml.cluster, icml.store)
+    until(lambda: roster.starting_with("a", 20))
+    for word in ("a", "wang", "hua", "jord", "zzzz"):
+        assert roster.starting_with(word, 20) == authors.starting_with(icml.cluster, word, 20)
 
 
 def test_a_word_is_found_inside_a_dotted_name(icml):

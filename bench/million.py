@@ -1,0 +1,89 @@
+"""A million papers: the import, each kind of search, a day's papers, a backup and a reindex.
+
+`python -m bench.million [PAPERS]`. It needs about 15 GB of disk.
+"""
+
+import random
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+
+import orjson
+
+from bench import stand_ins
+from bench.collection import Collection, engine_url
+from bench.data import Item, corpus
+from bench.speed import import_time, seconds, show
+from bench.timing import System, descriptions, race, title_queries
+from papersearch.sentences import split_sentences
+
+A_DAY = 1500
+
+
+def invented(real: list[Item], count: int, seed: int) -> Iterator[Item]:
+    """Each paper has half a title from each of two real ones, and a third of an abstract from each
+    of three. Half of its authors are real, and the others pair a real given and family name."""
+    chance = random.Random(seed)
+    sentences = [list(split_sentences(paper["abstract"])) for paper in real]
+    names = [name.split() for paper in real for name in paper["authors"] if " " in name.strip()]
+    for number in range(count):
+        chosen = chance.sample(range(len(real)), 3)
+        model, other = real[chosen[0]], real[chosen[1]]
+        start, end = model["title"].split(), other["title"].split()
+        thirds = (sentences[at][part::3] for part, at in enumerate(chosen))
+        yield {
+            "id": f"invented:{seed}:{number}",
+            "title": " ".join(start[: -(-len(start) // 2)] + end[len(end) // 2 :]),
+            "abstract": " ".join(one.strip() for third in thirds for one in third),
+            "authors": [
+                name if place % 2 else f"{chance.choice(names)[0]} {chance.choice(names)[-1]}"
+                for place, name in enumerate(model["authors"][:30])
+            ],
+            **{key: model.get(key) for key in ("area", "subarea", "venue", "year")},
+        }
+
+
+def measure(url: str, count: int) -> None:
+    real = [paper for paper in corpus() if paper.get("abstract") and paper.get("title")]
+    library = Collection("million", url, lambda: invented(real, count, 0))
+    spent, peak = import_time(library)
+    print(f"Import of {count:,}: {spent:.0f} s, peak {peak} MB; {library.sizes()}", flush=True)
+    print(f"Stand-in vectors: {seconds(partial(stand_ins.fill, library)):.0f} s", flush=True)
+    searches(library, real)
+    with tempfile.TemporaryDirectory() as folder:
+        day, backup = Path(folder, "day.jsonl"), Path(folder, "backup.gz")
+        day.write_bytes(b"\n".join(map(orjson.dumps, invented(real, A_DAY, 1))))
+        for arguments in (("index", str(day)), ("backup", str(backup)), ("reindex",)):
+            print(f"{arguments[0]}: {seconds(partial(library.run, *arguments)):.0f} s", flush=True)
+        print(f"The backup has {backup.stat().st_size >> 20} MB")
+    library.clear()
+
+
+def searches(library: Collection, real: list[Item]) -> None:
+    words = title_queries(real, 1300)
+    names = list(dict.fromkeys(p["authors"][0][:4] for p in real[::50] if p["authors"]))
+    with library.serving(vectors=True, worker=False) as (site, _):
+
+        def timed(name: str, system: System, texts: list[str], warming: int) -> None:
+            show(name, race({"": system}, texts[:warming], texts[warming:]))
+
+        def search(text: str) -> bytes:
+            return site.get("/api/search", q=text)
+
+        timed("Keywords, re-ranked, with facets", search, words, 1000)
+        timed("Descriptions", search, descriptions(), 20)
+        years = list(islice(cycle(map(str, range(2015, 2027))), 60))
+        timed("No query, one year", lambda year: site.get("/api/search", year=year), years, 0)
+        timed("Author box", lambda name: site.get("/api/authors", name=name), names[:400], 100)
+        for number, hit in enumerate(orjson.loads(search(words[0]))["hits"]):
+            verdict = {"verdict": "skip" if number % 2 else "keep"}
+            site.send("PATCH", f"/api/papers/{hit['id']}/mark", verdict)
+        timed("For you", lambda _: site.get("/api/recommendations"), [""] * 12, 2)
+
+
+if __name__ == "__main__":
+    with engine_url() as address:
+        measure(address, int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
