@@ -8,7 +8,7 @@ from indexer.readers.leftovers import quoted
 from indexer.readers.listing import signs, vocabulary
 from indexer.readers.listing.blocks import Block
 from indexer.readers.listing.pattern import ABSTRACT, AREA, AUTHORS, TITLE, Parts, Pattern
-from indexer.readers.listing.signs import NEVER, Role
+from indexer.readers.listing.signs import NEVER, SURE_AREA, Role
 from indexer.readers.listing.titles import is_title
 from indexer.readers.values import Value, entry_from
 from indexer.readers.wrapping import unwrapped
@@ -48,7 +48,7 @@ class Draft:
         title, abstract = self.text(TITLE), self.text(ABSTRACT)
         if AUTHORS not in self.parts:
             return is_title(title) and signs.is_research(abstract)
-        is_headed = self.score(AUTHORS) > 1 and (self.score(AREA) >= 3.5 or is_title(title))
+        is_headed = self.score(AUTHORS) > 1 and (self.score(AREA) >= SURE_AREA or is_title(title))
         return is_headed or self.is_labelled(ABSTRACT) or signs.is_research(abstract)
 
     @property
@@ -58,7 +58,7 @@ class Draft:
         if self.pattern.order == (TITLE,) or self.is_labelled(ABSTRACT):
             return True
         least = 2 if self.pattern.expects(ABSTRACT) and self.score(ABSTRACT) < 2 else 0
-        is_headed = self.score(TITLE) >= least or self.score(AREA) >= 3.5
+        is_headed = self.score(TITLE) >= least or self.score(AREA) >= SURE_AREA
         found = is_headed + (self.score(AUTHORS) > 1)
         if found == 1:
             found += signs.length(abstract) > 60 and not vocabulary.EVERYDAY.search(abstract)

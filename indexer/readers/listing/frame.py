@@ -22,7 +22,9 @@ def without_frame(drafts: list[Draft]) -> tuple[list[Draft], list[Draft]]:
     def belongs(draft: Draft, gap: int) -> bool:
         is_weak = strength(draft.blocks, draft.parts) < 0.75 * usual
         is_apart = gap > usual_gap or (gap < usual_gap and len(drafts) > 4)
-        return draft.is_sound and (draft.is_research or not (is_weak and is_apart))
+        # Two phrases of a menu make a short title and a sole author.
+        is_menu = draft.score(AUTHORS) < 4 and len(drafts) > 2
+        return draft.is_sound and (draft.is_research or not (is_weak and (is_apart or is_menu)))
 
     start = next((n for n, d in enumerate(drafts) if belongs(d, [*gaps[n : n + 1], 0][0])), None)
     ends = (n for n in reversed(range(len(drafts))) if belongs(drafts[n], gaps[max(0, n - 1)]))
@@ -63,7 +65,7 @@ def drop_odd_areas(papers: Sequence[Draft]) -> None:
     is_expected = papers[0].pattern.expects(AREA)
     for draft in () if is_expected and len(papers) > 2 else papers:
         is_named = is_expected and vocabulary.FIELD.search(draft.text(AREA))
-        if len(draft.parts) > 1 and draft.score(AREA) < 3.5 and not is_named:
+        if len(draft.parts) > 1 and draft.score(AREA) < signs.SURE_AREA and not is_named:
             draft.parts.pop(AREA, None)
 
 

@@ -88,7 +88,7 @@ def _is_button(end: str, text: str) -> bool:
 
 def _after_prose(text: str) -> str:
     found = _AFTER_PROSE.search(text[-40:])
-    is_own = found and re.match(r"[a-z\d/]|.*[)）}]$", found[1])  # As in "example.org/code".
+    is_own = found and re.match(r"[a-z\d/]|[^(（]*[)）}]$", found[1])  # As in "example.org/code".
     return found[1] if found and not is_own else ""
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 
 from indexer.readers.listing.blocks import Block
-from indexer.readers.listing.signs import NEVER, Role
+from indexer.readers.listing.signs import NEVER, SURE_AREA, Role
 
 AREA, TITLE, AUTHORS, ABSTRACT = Role
 Order = tuple[Role, ...]
@@ -52,10 +52,15 @@ def find(blocks: Sequence[Block]) -> tuple[Pattern, list[Parts]]:
     def merit(order: Order) -> float:
         # A record pieced together from the page's frame is no evidence for an order.
         papers = _solid(sample, _fit(sample, Pattern(order)))
+        # Among areas that are paths, a lone phrase is from the page's menu.
+        areas = [sample[parts[AREA][0]].scores[AREA] for parts in papers if AREA in parts]
+        for parts in papers if median(areas or [0]) >= SURE_AREA else ():
+            if AREA in parts and sample[parts[AREA][0]].scores[AREA] < SURE_AREA:
+                del parts[AREA]
         total = sum(_evidence(sample, parts, order) for parts in papers)
         # Blank lines are more often between papers than within them.
         firsts = [min(places[0] for places in parts.values()) for parts in papers]
-        return total + 2 * sum(sample[at].after_blank for at in firsts) / max(1, len(firsts))
+        return total + sum(sample[at].after_blank for at in firsts) / max(1, len(firsts))
 
     merits = {order: merit(order) for order in _ORDERS}
     order = max(_ORDERS, key=lambda order: merits[order] + _ORDERS[order])
@@ -139,7 +144,8 @@ def _gains(blocks: Sequence[Block], at: int, pattern: Pattern) -> Iterator[tuple
     block, order = blocks[at], pattern.order
     for slot, role in enumerate(order):
         gain = block.scores[role]
-        if gain < NEVER / 4:
+        is_odd_area = role is AREA and gain < SURE_AREA and pattern.presence.get(AREA, 1) < 0.3
+        if gain < NEVER / 4 or is_odd_area:
             continue
         if role in (TITLE, AREA) and ABSTRACT in order:
             gain += block.echoes[slot < order.index(ABSTRACT)] * (1 if role is TITLE else 0.1)

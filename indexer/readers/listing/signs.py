@@ -14,6 +14,8 @@ from papersearch.folding import HAN, HAS_CJK
 from papersearch.names import PARTICLES, split_authors
 
 NEVER = -60.0
+#: The score from which a line is an area wherever it stands, as "Theory · Bandits" is.
+SURE_AREA = 3.5
 _WEAK_DOTS = tuple(map(re.compile, (r" ?[>＞|｜] ?", r" [.．*] |．", r" [-–—]{1,3} ", r" / ")))
 _SENTENCE_END = re.compile(r"(?:[.?!。？！…][\"'”’)）\]}*$]{0,6}|</p>|://\S+)$")
 _SENTENCE_BREAK = re.compile(r"[a-z]{3}\. [A-Z]|。.")

@@ -89,6 +89,10 @@ def sentences(text: str) -> list[str]:
     before, _, after = text.partition(": ")
     parts = [before] if after and _YEAR.search(before) and is_detail(before) else []
     for sentence in _FULL_STOP.split(after if parts else text, maxsplit=_MAX_PARTS):
+        question, mark, rest = sentence.rpartition("? ")
+        if mark and is_detail(rest):
+            parts += [f"{question}?", rest]
+            continue
         first, *others = _DASH.split(sentence, maxsplit=_MAX_PARTS)
         parts.append(first)
         for other in others:

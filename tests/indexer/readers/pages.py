@@ -108,6 +108,13 @@ LAYOUTS = {
     "tags after": Layout(f"{TEAM}\n{{tags}}", CHINESE, between="\n\n"),
     "several pages": Layout(f"{TEAM}\n展开", BLURB, page=7),
     "area last": Layout(f"{FULL}\n{{area}}\nBookmark", ENGLISH, between="\n\n"),
+    "area last, under a menu": Layout(
+        f"{FULL}\n{{area}}\nPin to board", ("Lantern Explore Collections", "Careers\nPress kit")
+    ),
+    "menu of two-word phrases": Layout(
+        "{title}\n{authors}", ("Here as orm42\nReading Room\nTrending Topics\nSaved Searches", "")
+    ),
+    "button in brackets": Layout(f"{TEAM} (fold up)"),
     "titles and blurb": Layout(FULL, BLURB, "\n\n", "\n\n"),
     "title then area": Layout("{title}\n{area}\n{authors}\n{abstract}\nShow More", SIDEBAR),
     "schedule": Layout(
