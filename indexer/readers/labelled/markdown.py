@@ -44,7 +44,8 @@ def recognises(source: Source) -> bool:
         return False
     lines = enumerate(source.head.split("\n")[:600], 1)
     sections = [section for section in _sections(lines, source) if section.parts]
-    if any(NO_TITLE.match(section.heading) or _has_fields(section) for section in sections[:5]):
+    own = [NO_TITLE.match(section.heading) or _has_fields(section) for section in sections]
+    if any(own[:5]) and sum(map(bool, own)) * 3 >= len(own):
         return True
     if not sections or not sections[0].level or any(map(_holds_listing, sections)):
         return False
@@ -153,10 +154,14 @@ def _is_paper(section: _Section) -> bool:
         is_cited = is_title(title) and any(
             Link("", url).is_to_paper for url in section.parts.get("url", ())
         )
-        return not _is_housekeeping(section) and (is_cited or signs.is_research(abstract))
+        return not _is_housekeeping(section) and (is_cited or _is_abstract(title, abstract))
     is_long = len(title.split()) > 3 or ":" in title
     is_titled = is_title(title) or (is_long and not vocabulary.PAGE.search(title))
     return is_titled or (section.labelled and signs.is_research(abstract))
+
+
+def _is_abstract(title: str, text: str) -> bool:
+    return signs.is_research(text) and (signs.makes_claim(text) or is_title(title))
 
 
 def _is_housekeeping(section: _Section) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from indexer.readers.entries import Entry, Problem, Reader
 from indexer.readers.leftovers import note_left_out, quoted
-from indexer.readers.listing import frame, furniture, pattern, remainder, titles
+from indexer.readers.listing import frame, furniture, pattern, remainder, signs, titles
 from indexer.readers.listing.blocks import blocks_in
 from indexer.readers.listing.drafts import Draft
 from indexer.readers.listing.pattern import ABSTRACT, TITLE, Pattern
@@ -22,16 +22,24 @@ from papersearch.messages import Message
 
 def read(source: Source) -> Iterator[Entry | Problem]:
     blocks = blocks_in(source.text().split("\n"), source.columns)
-    furniture.trim(blocks)
+    buttons = furniture.trim(blocks)
     weigh(blocks)
     found, fitting = pattern.find(blocks)
     papers, framing = frame.without_frame([Draft(blocks, found, parts) for parts in fitting])
-    whole = [draft for draft in papers if not draft.fault]
+    evident = [draft for draft in papers if not draft.fault and draft.is_research]
     bare = titles.bare_titles(blocks)
-    if len(bare) > 2 * sum(draft.is_research for draft in whole) + 1 or not _are_papers(whole):
+    if len(bare) > 2 * len(evident) + 1 or not _are_enough(evident, papers):
         papers, framing = [Draft(blocks, Pattern((TITLE,)), {TITLE: [at]}) for at in bare], []
     if not papers:
         raise no_papers(source)
+    if buttons:
+        source.remark(
+            Message(
+                "took buttons such as {example} off the ends of lines ({count:,} in all)",
+                example=quoted(Counter(buttons).most_common(1)[0][0]),
+                count=len(buttons),
+            )
+        )
     return _read(papers, framing, source)
 
 
@@ -44,16 +52,18 @@ def no_papers(source: Source) -> InputError:
     )
 
 
-def _are_papers(drafts: Sequence[Draft]) -> bool:
-    """Whether many drafts are plainly research. One alone must hold much of the text's prose."""
-    evident = sum(draft.is_research for draft in drafts)
-    if evident != 1:
-        return evident * 3 >= max(1, len(drafts))
-    taken = {at for draft in drafts for at in draft.places}
-    sizes = Counter[bool]()
-    for at, block in enumerate(drafts[0].blocks):
-        sizes[at in taken] += len(block.text) * (at in taken or block.role is ABSTRACT)
-    return len(drafts) < 4 and sizes[True] > sizes[False] / 2
+def _are_enough(evident: Sequence[Draft], papers: Sequence[Draft]) -> bool:
+    """Whether the drafts that are plainly research are many, or else are much of the text."""
+    if len(evident) * 3 < max(1, len(papers)):
+        return False
+    if sum(draft.stands_alone for draft in evident[:100]) * 2 < len(evident[:100]):
+        return False
+    blocks = papers[0].blocks
+    size = sum(signs.length(blocks[at].text) for draft in evident for at in draft.places)
+    whole = sum(signs.length(block.text) for block in blocks if not block.recurs)
+    # One paper's own page can have more frame than paper.
+    has_claim = any(signs.makes_claim(draft.text(ABSTRACT)) for draft in evident)
+    return len(evident) > 3 or size > whole * (0.2 if has_claim else 0.35)
 
 
 def _read(papers: list[Draft], framing: list[Draft], source: Source) -> Iterator[Entry | Problem]:

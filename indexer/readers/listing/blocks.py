@@ -124,11 +124,12 @@ class _Unwrapper:
         """Whether a line stops in the middle of a sentence that the next one takes up."""
         if not 25 < len(text) < 250 or not following or signs.ends_sentence(text):
             return False
+        if self._stands_alone(following):
+            return False
         if HAS_CJK.match(following):
             return "的" in text and ("，" in text or "," in text) and signs.length(text) > 15
         return (
             following[0].islower()
-            and not self._stands_alone(following)
             and not signs.is_names(text)
             and signs.as_authors(following)[0] < 0
         )
@@ -154,7 +155,7 @@ class _Unwrapper:
             return False
         if not self._is_full(last, text):
             # One abstract may be wrapped in a listing that is not.
-            is_sentence = signs.as_abstract(last) > -2 and len(text) < 250 and " " in text
+            is_sentence = signs.as_abstract(last) > -1.6 and len(text) < 250 and " " in text
             return is_sentence and self._cut(last, text)
         so_far = _unlabelled(unwrapped(lines[-6:]))
         if signs.as_authors(so_far)[0] > 1.5:

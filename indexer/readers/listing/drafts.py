@@ -14,6 +14,8 @@ from indexer.readers.values import Value, entry_from
 from indexer.readers.wrapping import unwrapped
 from papersearch.messages import Message
 
+_LONGEST_ABSTRACT = 3000
+
 
 @dataclass
 class Draft:
@@ -46,10 +48,29 @@ class Draft:
     def is_research(self) -> bool:
         """Whether this alone would show that the text is about papers."""
         title, abstract = self.text(TITLE), self.text(ABSTRACT)
+        if len(abstract) > _LONGEST_ABSTRACT and not signs.makes_claim(abstract):
+            return False  # A whole document fits as one abstract of many paragraphs.
         if AUTHORS not in self.parts:
-            return is_title(title) and signs.is_research(abstract)
-        is_headed = self.score(AUTHORS) > 1 and (self.score(AREA) >= SURE_AREA or is_title(title))
-        return is_headed or self.is_labelled(ABSTRACT) or signs.is_research(abstract)
+            return is_title(title) and signs.is_research(abstract) and signs.makes_claim(abstract)
+        if self.is_labelled(ABSTRACT) and signs.ends_sentence(abstract):
+            return self.score(AUTHORS) > 1
+        if self.score(AUTHORS) < 0:
+            return False
+        is_headed = self.score(AUTHORS) > 2 and (self.score(AREA) >= SURE_AREA or is_title(title))
+        return is_headed or signs.is_research(abstract)
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether this is a paper even with no others like it. A manual can sound like research."""
+        abstract, authors = self.text(ABSTRACT), self.score(AUTHORS)
+        if vocabulary.EVERYDAY.search(abstract[:3000]) and authors < 2:
+            return False
+        if signs.makes_claim(abstract) or self.is_labelled(ABSTRACT):
+            return True
+        is_whole = len(self.parts.get(ABSTRACT, ())) < 6 and self.places[-1] - self.places[0] < 40
+        is_whole &= not abstract or self.score(ABSTRACT) > 1
+        is_headed = self.score(AREA) >= SURE_AREA or is_title(self.text(TITLE))
+        return is_whole and authors > (2.5 if is_headed else 4.5)
 
     @property
     def is_sound(self) -> bool:

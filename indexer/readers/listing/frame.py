@@ -23,7 +23,7 @@ def without_frame(drafts: list[Draft]) -> tuple[list[Draft], list[Draft]]:
         is_weak = strength(draft.blocks, draft.parts) < 0.75 * usual
         is_apart = gap > usual_gap or (gap < usual_gap and len(drafts) > 4)
         # Two phrases of a menu make a short title and a sole author.
-        is_menu = draft.score(AUTHORS) < 4 and len(drafts) > 2
+        is_menu = draft.score(AUTHORS) < 4 and len(drafts) > 1
         return draft.is_sound and (draft.is_research or not (is_weak and (is_apart or is_menu)))
 
     start = next((n for n, d in enumerate(drafts) if belongs(d, [*gaps[n : n + 1], 0][0])), None)
@@ -62,7 +62,13 @@ def drop_footer(papers: Sequence[Draft]) -> None:
 
 def drop_odd_areas(papers: Sequence[Draft]) -> None:
     """A word of the page's menu can look like an area, where no pattern says that it is."""
-    is_expected = papers[0].pattern.expects(AREA)
+    blocks, is_expected = papers[0].blocks, papers[0].pattern.expects(AREA)
+    # A sidebar lists areas too. The first paper's own is the nearest above its authors.
+    parts = papers[0].parts
+    if parts.keys() >= {AREA, AUTHORS}:
+        above = range(parts[AREA][0], parts[AUTHORS][0])
+        sure = [at for at in above if blocks[at].scores[AREA] >= signs.SURE_AREA]
+        parts[AREA] = [at for at in sure if at not in parts.get(TITLE, ())][-1:] or parts[AREA]
     for draft in () if is_expected and len(papers) > 2 else papers:
         is_named = is_expected and vocabulary.FIELD.search(draft.text(AREA))
         if len(draft.parts) > 1 and draft.score(AREA) < signs.SURE_AREA and not is_named:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 
 from indexer.readers.listing import signs, vocabulary
 from indexer.readers.listing.blocks import Block
-from papersearch.folding import HAS_CJK
 
 _AFTER_PROSE = re.compile(r"(?:[.?!。？！…][\"”)）}]*+|</p>)(\s*[^.?!。？！…<]{2,30})$")
 _BEFORE_PROSE = re.compile(r"(?:Abstract|ABSTRACT|摘要)\s+(?![a-z])")
@@ -15,7 +14,7 @@ _BRACKETED_FIRST = re.compile(r"(?:[\[【][^\[\]【】]{1,24}[\]】]\s*)+")
 _BUTTON_ROW = re.compile(r"\[[A-Za-z]{3}.{0,20}\] ?\[[A-Za-z]{3}")
 _LAST_CELL = re.compile(r"(?:\t|  )\s*[^\t]{1,24}$")
 _BADGE = re.compile(r"\s+\(?(?:Oral|Spotlight|Poster|PDF)\)?$")
-_BY = re.compile(r"[Bb]y:? (?![a-z])")
+_BY = re.compile(r"[Bb]y:? ")
 _AFTER_NAMES = re.compile(r"\s[-–—|·•]\s|[;,]\s|\s\(|\t")
 _IMPRINT = re.compile(r"\b(?:(?:19|20)\d\d|Proceedings of|Journal of|Transactions on)\b")
 _AFFILIATION = re.compile(r" ?[(（][^()（）]{2,150}[)）](?=\s?(?:[,;，、；·•|]|and |$))")
@@ -40,17 +39,18 @@ def recurrences(blocks: Sequence[Block], is_authors: Sequence[bool]) -> Counter[
     return Counter({key: min(len(side[key]) for side in sides) for key in sides[0]})
 
 
-def trim(blocks: Sequence[Block]) -> None:
-    """Take buttons, badges and the like off the lines that they were copied into."""
+def trim(blocks: Sequence[Block]) -> list[str]:
+    """Take buttons, badges and the like off the lines they were copied into, and return them."""
     prose = [block for block in blocks if signs.length(block.text[:400]) > 25]
-    _cut(prose, _after_prose, len(prose) / 4)
+    buttons = _cut(prose, _after_prose, len(prose) / 4)
     captioned = [(block, _BEFORE_PROSE.match(block.text)) for block in prose]
     if sum(bool(found) for _, found in captioned) > max(1, len(prose) / 2):
         for block, found in captioned:
             block.text = block.text[found.end() :] if found else block.text
     short = [block for block in blocks if 8 < len(block.text) < 400 and not block.label]
     for _ in range(3):
-        if not _cut(short, _after_title, len(short) / 8):
+        buttons += (cut := _cut(short, _after_title, len(short) / 8))
+        if not cut:
             break
     for block in short:
         first = _BRACKETED_FIRST.match(block.text)
@@ -59,10 +59,11 @@ def trim(blocks: Sequence[Block]) -> None:
     for block in blocks:
         if len(block.text) < 3000 and block.label in (None, "authors"):
             block.text = _names_alone(block.text)
+    return buttons
 
 
-def _cut(blocks: Sequence[Block], ending: Callable[[str], str], often: float) -> bool:
-    """Drop the endings that are buttons by their words or by recurring. Says if any was."""
+def _cut(blocks: Sequence[Block], ending: Callable[[str], str], often: float) -> list[str]:
+    """Drop the endings that are buttons by their words or by recurring. Returns them."""
     endings = [(block, ending(block.text)) for block in blocks]
     endings = [(block, end) for block, end in endings if any(map(str.isalpha, end))]
     seen = {(block.text, shape(end.strip())) for block, end in endings}
@@ -70,20 +71,18 @@ def _cut(blocks: Sequence[Block], ending: Callable[[str], str], often: float) ->
     buttons = [
         (block, end)
         for block, end in endings
-        if end != block.text
-        and (_is_button(end, block.text) or counts[shape(end.strip())] > max(1, often))
+        if end != block.text and (_is_button(end) or counts[shape(end.strip())] > max(1, often))
     ]
     # The usual button is also known where it follows an address or a formula.
     usual = [end for end, _ in Counter(end for _, end in buttons).most_common(1)]
     known = {id(block): end for block, end in buttons}
     for block in blocks if buttons else ():
         block.text = block.text.removesuffix(known.get(id(block), usual[0])).rstrip() or block.text
-    return bool(buttons)
+    return [end.strip() for _, end in buttons]
 
 
-def _is_button(end: str, text: str) -> bool:
-    is_foreign = HAS_CJK.search(end) and len(text) > 200 and not HAS_CJK.search(text[:200])
-    return bool(is_foreign) or vocabulary.is_control(end) or bool(_BUTTON_ROW.search(end))
+def _is_button(end: str) -> bool:
+    return vocabulary.is_control(end) or bool(_BUTTON_ROW.search(end))
 
 
 def _after_prose(text: str) -> str:
@@ -106,7 +105,9 @@ def _names_alone(text: str) -> str:
         names = bare
     if imprint := _IMPRINT.search(names):
         cuts = list(_AFTER_NAMES.finditer(names, 0, imprint.start()))
-        if cuts:
+        # An abstract may open with a citation, as in "Orm et al. (2021) showed".
+        tail = names[imprint.end() :]
+        if cuts and len(tail) < 150 and not re.search(r"(?: [a-z]+){3}", tail):
             names = names[: _end_of_names(cuts)]
     return names if names != text and signs.is_names(names) else text
 

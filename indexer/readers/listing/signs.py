@@ -20,7 +20,10 @@ _WEAK_DOTS = tuple(map(re.compile, (r" ?[>＞|｜] ?", r" [.．*] |．", r" [-�
 _SENTENCE_END = re.compile(r"(?:[.?!。？！…][\"'”’)）\]}*$]{0,6}|</p>|://\S+)$")
 _SENTENCE_BREAK = re.compile(r"[a-z]{3}\. [A-Z]|。.")
 _BETWEEN_NAMES = re.compile(r"[,;，、；·•|\t]")
-_CODE = re.compile(r"://|\w@\w|[;{]$|^[<#/$>}]\W|\w\(\)|\w_\w+[ (.=]| [=!]= |\w\.\w+\(|^\w+ = |\t")
+_CODE = re.compile(
+    r"://|\w@\w|[;{]$|^[<#/$>}]\W|\w\(\)|\w_\w+[ (.=]| [=!]= |\w\.\w+\(|^\w+ = "
+    r"|^:|\t|::|`\w+`|^\w+-\w+: \S+$"
+)
 _CLOSING_MARK = re.compile(r"[:：]$|(?<=[^\W\d]{2})(?<!\bal)(?<!\b[JS]r)(?<!\betc)\.$")
 _TAG = re.compile(r"</?[\w-]{1,20}>")
 _DATE = re.compile(r"(?<![\w-])(?:19|20)\d\d\b|\d:\d\d|\d[年月]")
@@ -62,6 +65,8 @@ def as_area(text: str) -> float:
         return NEVER
     if subarea and AREA_DOT.search(text):
         return 4 if words.is_topic(text) else 2 - 2 * (len(AREA_DOT.findall(text)) > 1)
+    if text.count(" | ") > 1:  # A row of links.
+        return -0.75
     if not words.is_topic(area) or (not subarea and "、" in area):
         return 1 if subarea and words.is_topic(subarea) else -0.75
     return (4 if subarea else 2) - max(0, length(area) - 3) / 2 - 2 * area[0].islower()
@@ -107,8 +112,7 @@ def as_abstract(text: str) -> float:
         return -2
     if size > 70:
         return 6
-    cue = bool(words.RESEARCH_CLAIM.search(start))
-    return min(6, size / 8 + (1 if ends else -2.5) + 3 * cue)
+    return min(6, size / 8 + (1 if ends else -2.5) + 3 * makes_claim(start))
 
 
 def as_authors(text: str, common: Container[str] = ()) -> tuple[float, int]:
@@ -130,12 +134,17 @@ def is_names(text: str) -> bool:
     return as_authors(text)[0] > 2
 
 
+def makes_claim(text: str) -> bool:
+    """Whether prose says what a paper does, as "We propose" and "本文" do."""
+    return bool(words.RESEARCH_CLAIM.search(text[:3000]))
+
+
 def is_research(text: str) -> bool:
     """Whether prose reads as an abstract, rather than as minutes, a letter or a manual."""
     start = text[:3000]
     terms = {term.lower()[:5] for term in words.RESEARCH_TERM.findall(start)}
     everyday = len(words.EVERYDAY.findall(start))
-    return 3 * bool(words.RESEARCH_CLAIM.search(start)) + len(terms) - 2 * everyday >= 3
+    return 3 * makes_claim(start) + len(terms) - 2 * everyday >= 3
 
 
 @lru_cache(maxsize=1024)
@@ -156,7 +165,7 @@ def _doubt(name: str, common: Container[str]) -> float:
     """0 for what reads as a person's name, up to 1 for what does not."""
     if len(name) > 150:
         return 1
-    name = re.sub(r" ?\([^()]*\)", "", name) or name
+    name = re.sub(r" ?\([^():/]*\)", "", name) or name
     if words.is_control(name) or words.PAGE.search(name) or words.EMPLOYER.search(name):
         return 1
     if re.fullmatch(rf"[{HAN}· ]+", name):
@@ -166,7 +175,11 @@ def _doubt(name: str, common: Container[str]) -> float:
             0 if "·" in name else 0.9 if len(name) > 4 else 0.25 * (name[0] not in words.SURNAMES)
         )
     parts = name.split()
-    if len(parts) > 7 or re.search(r"[\d:%$=?!<>/\\{}\[\]。]|[a-z]{4}\. ", name):
+    if (
+        len(parts) > 7
+        or name[0] in "-–—"
+        or re.search(r"[\d:%$=?!<>/\\{}\[\]。]|[a-z]{4}\. ", name)
+    ):
         return 1
     lower = [part for part in parts if part.islower() and part not in PARTICLES]
     if words.FUNCTION.intersection(lower):

@@ -20,6 +20,8 @@ def is_title(text: str) -> bool:
     """Whether `text` is a paper's title on its own evidence, with no authors to vouch for it."""
     if signs.as_title(text) < 2.5 or (_ERRAND.match(text) and signs.capital_share(text) < 0.8):
         return False
+    if signs.length(text) > 30:
+        return False
     if HAS_CJK.match(text):
         return vocabulary.is_topic(text)
     words = re.findall(r"[^\W\d_]+", text)

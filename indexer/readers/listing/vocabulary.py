@@ -23,7 +23,7 @@ _LEARNED = re.compile(
 )
 #: The small print of a page.
 NOTICE = re.compile(
-    r"©|\b(?:copyright \d|all rights|uses? cookies|cookie (?:policy|settings)|privacy policy"
+    r"©|\b(?:copyright:? \d|all rights|uses? cookies|cookie (?:policy|settings)|privacy policy"
     r"|terms of (?:use|service)|powered by|skip to|(?:log|sign) ?(?:in|up|out)|subscribe|newsletter"
     r"|contact us|about us)\b|版权所有|ICP备|公网安备|联系我们|关于我们|隐私政策|用户协议|本站",
     re.IGNORECASE,
@@ -37,7 +37,7 @@ PAGE = re.compile(
     r"|reading list|search results|sort by|(?:poster|oral) session|session \d|exhibit(?:ion)? hall"
     r"|universit\w+|institute|college|laborator(?:y|ies)|(?:department|school|academy) of|inc\."
     r"|professor|lecturer|postdoc\w*|ph\.?d\.? (?:student|candidate)|engineer|director|manager"
-    r"|chairs?|committee|organi[sz]ers|editors?|meeting|agenda)(?!\w)"
+    r"|chairs?|committee|organi[sz]ers|editors?|meeting|agenda|licen[cs]e)(?!\w)"
     r"|[论論]文(?:[检檢]索|列表)|^(?:登录|广告)$"
     r"|(?:大学|学院|研究[院所]|实验室|公司|学报|教授|讲师|博士生|硕士生)(?:$|[\s,，;；、])|组会|会议纪要",
     re.IGNORECASE,
@@ -59,7 +59,7 @@ _CONTROL = re.compile(
     r"|like|add|to|my|library|home|menu|next|prev(?:ious)?|back|top|help|about|login|register"
     r"|filters?|comments?|views?|downloads?|authors?|open|access)(?![a-z])"
     r"|展开|收起|收藏|分享|下载|引用|点赞|评论|查看|阅读|显示|加载|更多|全文|全部|详情|原文|摘要|作者|翻译|复制|导出"
-    r"|代码|链接|首页|尾页|[上下]一页|返回|顶部|注册|搜索|筛选|帮助|论文|[共第篇页条]|[\W\d_])++",
+    r"|代码|链接|首页|尾页|[上下]一页|返回|顶部|注册|搜索|筛选|使用|帮助|论文|[共第篇页条]|[\W\d_])++",
     re.IGNORECASE,
 )
 #: Words that a sentence has, and a title that ends in a full stop seldom does.
@@ -84,7 +84,7 @@ RESEARCH_TERM = re.compile(
 )
 EVERYDAY = re.compile(
     r"\b(?:you|your|he|she|his|her|please|thanks|dear|meeting|agreed|tomorrow|(?:next|last) week"
-    r"|(?:mon|tues|wednes|thurs|fri)day|install|repository|licen[cs]e|cookies)\b"
+    r"|(?:mon|tues|wednes|thurs|fri)day|install|repository|licen[cs]e|cookies|shall)\b"
     r"|下周|上周|明天|组会|大家|谢谢|请[在于把各]|安装|[他她]的",
     re.IGNORECASE,
 )

@@ -10,9 +10,9 @@ from indexer.readers.listing.signs import NEVER, Role
 
 _ROLES = {role.value: role for role in Role}
 _LABELLED = 8.0
-# Labels of parts that we do not keep.
+# A row of a table, or the label of a part that we do not keep.
 _ASIDE = re.compile(
-    r"(?:TL;? ?DR|Lay Summary|Comments?|Subjects?|Affiliations?|Session|Journal[- ]ref\w*"
+    r"\| |(?:TL;? ?DR|Lay Summary|Comments?|Subjects?|Affiliations?|Session|Journal[- ]ref\w*"
     r"|一句话总结|(?:中文)?(?:翻译|译文)|(?:作者)?单位|机构|基金)\s?[:：]",
     re.IGNORECASE,
 )

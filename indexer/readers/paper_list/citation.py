@@ -145,7 +145,11 @@ def _marked_titles(line: str) -> Iterator[tuple[str, str, str]]:
         text = inline.unmarked(inner).strip(f" {GAP}")
         text = text[1:-1] if re.fullmatch(r'["“][^"“”]*["”]', text) else text
         is_within = re.search(r"[a-z] $", before) or re.match(r" (?!by |in |arxiv)[a-z]", after)
-        if not text or text[0] == "(" or is_detail(text) or (is_within and not span["linked"]):
+        leads_to_paper = any(link.is_to_paper for link in inline.links_in(span["linked"] or ""))
+        is_aside = is_detail(text) and not (
+            (leads_to_paper or span["quoted"]) and not appearance(text)
+        )
+        if not text or text[0] == "(" or is_aside or (is_within and not span["linked"]):
             continue
         if signs.length(text) > 2 or (" " in text and text.endswith(".")):
             yield before, text, after

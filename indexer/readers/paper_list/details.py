@@ -68,7 +68,11 @@ def appearance(text: str) -> dict[str, str]:
     )
     if is_person and not venues.short_name(name):
         name = ""
-    if len(name) > 150 or (vocabulary.CLAUSE.search(name) and name.count(" ") > 2):
+    if (
+        len(name) > 150
+        or re.search("[<>{}_=]", name)
+        or (vocabulary.CLAUSE.search(name) and name.count(" ") > 2)
+    ):
         return {}
     return found | (
         {"venue": venues.short_name(name) or name} if re.search(r"[^\W\d]{2}", name) else {}

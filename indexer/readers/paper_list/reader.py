@@ -47,8 +47,9 @@ def recognises(source: Source) -> bool:
     citations = [cited(i.lines, source.columns) for i in items if not _is_labelled(i, source)]
     papers = [citation for citation in citations if citation.is_evident]
     # Plain numbered titles, with authors and abstracts beneath, are a copied page.
-    cited_fully = sum(p.is_marked or bool(p.links) or "year" in p.offers for p in papers)
-    if len(papers) <= len(labelled) or cited_fully * 2 < len(papers):
+    cited_fully = sum(p.is_marked or bool(p.links) or "venue" in p.offers for p in papers)
+    titled = sum(signs.as_title(p.title) > 1 or "pdf_url" in p.offers for p in papers)
+    if len(papers) <= len(labelled) or titled * 2 < len(papers) or cited_fully * 2 < len(papers):
         return False
     end = items[-1].line if len(items) == _SAMPLE else len(lines)
     shown = (line for _, line in Outline().follow(lines[:end]))
@@ -56,7 +57,8 @@ def recognises(source: Source) -> bool:
     share = sum(len(line) for item in items for line in item.lines) / max(1, size)
     topics = sum(signs.length(item.lines[0]) < 4 and "](" not in item.lines[0] for item in items)
     is_most = len(papers) * 2 >= len(items) - topics and share > 0.4
-    return is_most or (len(papers) > 4 and share > 0.25) or pipes.has_papers(source)
+    is_many = sum(is_title(paper.title) for paper in papers) > max(4, len(items) / 5)
+    return is_most or (is_many and share > 0.25) or pipes.has_papers(source)
 
 
 def read(source: Source) -> Iterator[Entry | Problem]:

@@ -185,7 +185,8 @@ def _unmark(cells: list[str], header: Header, source: Source) -> Citation:
             replace(link, label=header.cells[at]) if not link.field else link for link in links
         ]
         if name in _ADDRESSES:
-            cells[at] = cell if not links else ""
+            # A column of PDFs or code may link to something else, which its address then shows.
+            cells[at] = (links[0].address if name == "url" else "") if links else cell
             others.add(name, links[0].address if links and not links[0].field else "")
         elif name != "doi":
             cells[at] = _text(cell) if name else cell

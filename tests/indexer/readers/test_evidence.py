@@ -60,6 +60,18 @@ def test_furniture_is_counted(read):
     assert "left out 15 lines" in note and "“Remix It”" in note
 
 
+def test_buttons_on_an_abstracts_line_are_counted(read):
+    text = (ROOT / "examples" / "listing.txt").read_text(encoding="utf-8")
+    result = read(text.replace("sample.)", "sample.) Remix It"))
+    assert result.records == read(text).records
+    assert "“Remix It” off the ends of lines (7 in all)" in result.notes[0]
+
+
+def test_an_abstract_may_open_with_a_citation(read):
+    abstract = f"Recently, Orm et al. (2021) found that sensors drift. {ABSTRACT}"
+    assert read(f"{TITLE}\n{NAMES}\n{abstract}").only.abstract == abstract
+
+
 def test_labelled_papers_lose_their_buttons(read):
     paper = f"Title: {TITLE} %d\nAuthors: {NAMES}\nAbstract: {ABSTRACT}\nRemix It\nPDF\n"
     result = read(f"Home\n{paper % 1}{paper % 2}{paper % 3}© 2026 Paper Harbour\n")
@@ -130,6 +142,10 @@ NOT_PAPERS = {
     "code": (ROOT / "indexer" / "reading.py").read_text(encoding="utf-8"),
     "manual": (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8"),
     "our readme": (ROOT / "README.md").read_text(encoding="utf-8"),
+    "package": "Name: tidekit\nSummary: Plotting utilities\nAuthor: Tavi Orm\n"
+    + "".join(f"Classifier: Programming Language :: Python :: 3.{n}\n" for n in range(9, 14)),
+    "licence": "Harbour License\nTERMS AND CONDITIONS FOR REPRODUCTION AND DISTRIBUTION\n"
+    "This work shall mean any result, method or model made available under these terms.\n",
     "story": "The Harbour\n\nIt had rained for a week when the boat came in, and nobody on the quay "
     "looked up from the nets.\n\nThe Storm\n\nBy morning the wind had turned.\n",
 }

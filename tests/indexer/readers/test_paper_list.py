@@ -42,7 +42,7 @@ STYLES = [
 TABLES = [
     ("Date | Keywords | Paper", "{y}-06 | drift | [{t}]({link})"),
     ("Title | Venue | Code", "[**{t}**]({link}) | {v} {y} | [GitHub]({code})"),
-    ("Title & Authors | Links", "[{t}]({link}) <br> {a} | [Github]({code})<br>[Paper]({link})"),
+    ("Title & Authors | Resources", "[{t}]({link}) <br> {a} | [Github]({code})<br>[Paper]({link})"),
     ("Year | Venue | Title | Paper | Code", "{y} | {v} | {t} | [PDF]({pdf}) | [✓]({code})"),
     ("Model | Work", "TIDE | **{t}** ({v} {y}) [[paper]]({link})"),
     ("论文 | 作者 | 链接", "{t} | {a} | [arXiv]({link})"),
