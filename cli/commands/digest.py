@@ -12,6 +12,7 @@ from papersearch.search.parameters import Search
 from papersearch.store.members import SOLO
 from papersearch.team import digests
 from papersearch.team.digests import PERIODS, Digest, Options
+from webapp.api.queries import EVERY
 
 _LISTED = ("id", "name", "kind", "period", "language", "due_at", "sent_at", "sent", "trouble")
 
@@ -111,7 +112,7 @@ def _search(given: str) -> Search:
         search = Search.from_pairs(pairs)
     except BadParameter as error:
         raise click.UsageError(str(error)) from error
-    known = {"q", "sort", "size", "page", "lang", *dict(search.pairs())}
+    known = {*EVERY, "lang"}
     if unknown := [
         name for name, value in pairs if name not in known and (value or "=" not in given)
     ]:

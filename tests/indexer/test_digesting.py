@@ -76,14 +76,21 @@ def test_no_merge_undo_or_restore_tells_a_paper_again(site, bots):
     site.add(LAUNDRY, FULL, {"title": "Drift at Sea"})
     (text,) = sent(site, bots)
     assert "1 new paper" in text and "Drift at Sea" in text
-    # The paper that was told is joined to one that then arrives again.
-    sea = site.search("sea")["hits"][0]["id"]
-    site.add({"title": "Adrift on the Ocean"})
-    ocean = site.search("ocean")["hits"][0]["id"]
-    site.cli("merges", "join", sea, ocean)
-    assert sent(site, bots) == []
     site.cli("digest", "remove", "News")
     assert listed(site) == []
+
+
+def test_a_paper_is_known_under_the_id_that_it_was_joined_to(site, bots):
+    site.add(LAUNDRY)
+    add(site, bots)
+    site.add(FULL)
+    assert len(sent(site, bots)) == 1
+    site.cli("merges", "join", *(hit["id"] for hit in site.search()["hits"]))
+    site.cli("imports", "undo", 2)
+    site.cli("imports", "undo", 1)
+    site.add(LAUNDRY, FULL)
+    assert site.search(since=2)["total"] == 1
+    assert sent(site, bots) == []
 
 
 def test_a_paper_that_awaits_indexing_is_not_missed(site, bots):
