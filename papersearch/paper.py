@@ -1,6 +1,6 @@
 """A record is what one source says of a paper; a paper is what we make of its records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, Self
 
@@ -91,6 +91,18 @@ class Appearance:
 
 
 @dataclass(frozen=True, slots=True)
+class Placing:
+    """An area, and perhaps a subarea of it."""
+
+    area: str
+    subarea: str | None = None
+
+    @property
+    def path(self) -> str | None:
+        return f"{self.area}{PATH_SEPARATOR}{self.subarea}" if self.subarea else None
+
+
+@dataclass(frozen=True, slots=True)
 class Paper:
     """`record` holds the best value of each field among the paper's records."""
 
@@ -100,6 +112,8 @@ class Paper:
     appearances: tuple[Appearance, ...] = ()
     #: The plain titles of its other records, where they differ.
     other_titles: tuple[str, ...] = ()
+    #: A model's guess, for a paper whose record has no area. It is no part of the paper's JSON.
+    inferred: Placing | None = field(default=None, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -111,7 +125,9 @@ class Paper:
         }
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
+    def from_json(cls, data: dict[str, Any], inferred: Placing | None = None) -> Self:
         appearances = tuple(Appearance(at["venue"], at["year"]) for at in data["appearances"])
         other_titles = tuple(data.get("other_titles") or ())
-        return cls(data["id"], Record.from_json(data), data["heading"], appearances, other_titles)
+        record = Record.from_json(data)
+        inferred = None if record.area else inferred
+        return cls(data["id"], record, data["heading"], appearances, other_titles, inferred)

@@ -10,7 +10,7 @@ from papersearch.search.searcher import Searcher
 from papersearch.settings import Settings
 from papersearch.store import Store
 from papersearch.store.members import Member
-from papersearch.team import scopes
+from papersearch.team import scopes, training
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,13 @@ def acting() -> tuple[Store, Member]:
 
 
 def requested_search() -> Search:
-    return scoped(Search.from_pairs(request.args.items(multi=True)))
+    """Pages count inferred areas unless they are told not to; programs must ask for them."""
+    default = [] if request.path.startswith("/api/") else [("inferred", "yes")]
+    return scoped(Search.from_pairs([*default, *request.args.items(multi=True)]))
 
 
 def scoped(search: Search) -> Search:
-    """`search` as it applies to whoever is asking. Without a scope, the store is not asked."""
+    """`search` as it applies to whoever is asking. A plain one costs no SQL."""
+    if search.sort == "likely":
+        search = training.taught(services().store, g.member, search)
     return scopes.narrowed(services().store, g.member, search) if search.scope else search

@@ -1,18 +1,29 @@
 import click
 
-from cli.workspace import workspace
+from cli.workspace import Workspace, workspace
+from indexer.areas.inferring import Inferrer
 from indexer.embedding import Embedder
-from papersearch.store import vectors
+from papersearch.store import inferred_areas, vectors
 
 
 @click.command()
 def embed() -> None:
-    """Compute the missing sentence vectors. Searches use each as soon as it is stored."""
+    """Compute the missing sentence vectors and inferred areas, and put them to use."""
     with workspace() as here:
-        embedder = Embedder(here.settings, here.store, here.terminal)
-        here.terminal.step("Computing vectors")
-        with here.store.lock("embedding"):
-            for _ in embedder.fill():
-                continue
-        state = vectors.state(here.store, embedder.model)
-    click.echo(f"{state.done:,} of {state.total:,} papers are embedded with {state.model}.")
+        said = _fill(here) if here.settings.model else "PAPERSEARCH_MODEL is off: no vectors."
+        changed = Inferrer(here.settings, here.store, here.terminal).catch_up()
+        if changed or inferred_areas.exist(here.store):
+            here.publish()
+    click.echo(said)
+    if changed:
+        click.echo(f"The inferred areas of {changed:,} papers were brought up to date.")
+
+
+def _fill(here: Workspace) -> str:
+    embedder = Embedder(here.settings, here.store, here.terminal)
+    here.terminal.step("Computing vectors")
+    with here.store.lock("embedding"):
+        for _ in embedder.fill():
+            continue
+    state = vectors.state(here.store, embedder.model)
+    return f"{state.done:,} of {state.total:,} papers are embedded with {state.model}."

@@ -7,7 +7,7 @@ from cli.workspace import workspace
 from papersearch import exports
 from papersearch.search.parameters import SORTS
 from papersearch.store import members
-from papersearch.team import scopes
+from papersearch.team import scopes, training
 
 
 # Unknown options are let through as words, so that `-word` needs no quoting.
@@ -24,6 +24,12 @@ from papersearch.team import scopes
     show_default=True,
 )
 @click.option("--sort", type=click.Choice(list(SORTS)), multiple=True)
+@click.option(
+    "--inferred",
+    type=click.Choice(["yes", "no"]),
+    multiple=True,
+    help="Filter by inferred areas too.",
+)
 @click.option("--list", metavar="ID", multiple=True, help="Only the papers on this list.")
 @click.option("--status", multiple=True, help="Only papers with this status, such as keep.")
 @click.option(
@@ -44,6 +50,7 @@ def export(
     """Write every match of a search to standard output. With no QUERY, every paper."""
     wanted = checked_search(query, options)
     with workspace() as here:
+        wanted = training.taught(here.store, members.SOLO, wanted)
         wanted = scopes.narrowed(here.store, members.SOLO, wanted)
         ids = ask(here, lambda searcher: searcher.all_ids(wanted))
         here.terminal.clear()

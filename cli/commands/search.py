@@ -10,6 +10,8 @@ from papersearch.search.facets import FACETS
 from papersearch.search.parameters import SORTS, Search
 from papersearch.search.results import Hit, Results
 from papersearch.search.searcher import Searcher
+from papersearch.store.members import SOLO
+from papersearch.team.training import taught
 
 Answer = TypeVar("Answer")
 
@@ -26,6 +28,9 @@ FILTER_OPTIONS = [
 )
 @click.argument("query", nargs=-1)
 @click.option("--sort", type=click.Choice(list(SORTS)), multiple=True)
+@click.option(
+    "--inferred", type=click.Choice(["yes", "no"]), multiple=True, help="Count inferred areas."
+)
 @click.option("--page", multiple=True, help="Starts at 1.")
 @click.option("--size", multiple=True, help="Papers to a page: 20, or up to 100.")
 @click.option("--json", "as_json", is_flag=True, help="Print what /api/search returns.")
@@ -33,7 +38,7 @@ def search(query: tuple[str, ...], as_json: bool, **options: tuple[str, ...]) ->
     """Search the papers. With no QUERY, list them."""
     wanted = checked_search(query, options)
     with workspace() as here:
-        results = ask(here, lambda searcher: searcher.search(wanted))
+        results = ask(here, lambda searcher: searcher.search(taught(here.store, SOLO, wanted)))
     if as_json:
         print_json(results.to_json())
     else:
@@ -83,7 +88,8 @@ def _lines(hit: Hit) -> str:
     paper, record = hit.paper, hit.paper.record
     heading = click.style(printable(paper.heading), bold=True)
     authors = ", ".join(record.authors) + (" [list cut]" if record.authors_truncated else "")
-    facts = [record.area_path or record.area, *map(str, paper.appearances), paper.id]
+    guess = f"{paper.inferred.path or paper.inferred.area} (inferred)" if paper.inferred else None
+    facts = [record.area_path or record.area or guess, *map(str, paper.appearances), paper.id]
     lines = [
         heading if record.title else f"{heading} [no title; from the abstract]",
         printable(authors),

@@ -11,7 +11,7 @@ from indexer.merging.overriding import value_of
 from indexer.merging.workbench import Workbench
 from papersearch.errors import BadParameter
 from papersearch.paper import Paper
-from papersearch.store import Change, Store, clock, edits, records
+from papersearch.store import Change, Store, clock, edits, inferred_areas, records
 from papersearch.store.actors import Actor
 from papersearch.store.edits import HIDDEN, Edit
 from papersearch.store.members import Member
@@ -61,13 +61,17 @@ def edit(store: Store, member: Member | None, paper_id: str, typed: Mapping[str,
         record = _edited(group).paper.record
         if values.get("title") == {"title": None} and not record.abstract:
             raise BadParameter("A paper with no abstract needs a title.")
+        # To clear an area that was only inferred is an edit too.
+        is_inferred = "area" in values and inferred_areas.has(change.connection, group.id)
         for field, value in values.items():
-            if value != value_of(record, field):
+            if value != value_of(record, field) or (field == "area" and is_inferred):
                 _add(group, member, field, value, value_of(record, field))
         group.recombine()
         if corrected := group.as_edited():  # So that later imports find it as it reads now.
             records.file_under(change.connection, group.members[0].id, corrected.keys[0])
         bench.save()
+        if is_inferred:
+            inferred_areas.save(change, {group.id: None})
     return _edited(group).paper
 
 

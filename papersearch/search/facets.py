@@ -12,6 +12,9 @@ from papersearch.tiers import tier_of
 Clause = dict[str, Any]
 Filters = Mapping[str, tuple[str, ...]]
 
+#: The facets whose values may be inferred.
+INFERRED = frozenset({"area", "subarea"})
+
 
 @dataclass(frozen=True)
 class Facet:
@@ -29,6 +32,10 @@ class Facet:
     label: str = ""
     #: The sidebar goes from the lowest to the highest. None for a facet that is inside another.
     place: int | None = None
+
+    def counted_in(self, inferred: bool) -> str:
+        """Its field, with or without the inferred values."""
+        return f"{self.field}_or_inferred" if inferred and self.name in INFERRED else self.field
 
 
 @dataclass(frozen=True)
@@ -61,15 +68,17 @@ FACETS = {facet.name: facet for facet in _ROWS}
 WHOLE_AREA = f"{PATH_SEPARATOR}*"
 
 
-def filter_clauses(filters: Filters, *, without: str | None = None) -> list[Clause]:
+def filter_clauses(
+    filters: Filters, *, without: str | None = None, inferred: bool = False
+) -> list[Clause]:
     """OR within a facet, AND across facets."""
-    return [_among(name, terms_of(name, filters)) for name in filters if name != without]
+    return [_among(name, terms_of(name, filters), inferred) for name in filters if name != without]
 
 
-def _among(name: str, terms: list[str]) -> Clause:
-    clause = {"terms": {FACETS[name].field: terms}}
+def _among(name: str, terms: list[str], inferred: bool) -> Clause:
+    clause = {"terms": {FACETS[name].counted_in(inferred): terms}}
     areas = [term.removesuffix(WHOLE_AREA) for term in terms if term.endswith(WHOLE_AREA)]
-    return {"bool": {"should": [clause, _among("area", areas)]}} if areas else clause
+    return {"bool": {"should": [clause, _among("area", areas, inferred)]}} if areas else clause
 
 
 def terms_of(name: str, filters: Filters) -> list[str]:
@@ -77,13 +86,13 @@ def terms_of(name: str, filters: Filters) -> list[str]:
 
 
 def aggregations(
-    filters: Filters, *, only: str | None = None, few_match: bool = False
+    filters: Filters, *, only: str | None = None, few_match: bool = False, inferred: bool = False
 ) -> dict[str, Clause]:
     """Each facet is counted under every filter but its own, so its siblings keep their counts.
     `few_match` is a guess that changes only the speed."""
     requested: dict[str, Clause] = {}
     for facet in [FACETS[only]] if only else FACETS.values():
-        top: Clause = {"field": facet.field, "size": facet.size}
+        top: Clause = {"field": facet.counted_in(inferred), "size": facet.size}
         if facet.order:
             top["order"] = facet.order
         if few_match and facet.is_vast:
@@ -92,15 +101,18 @@ def aggregations(
             top["exclude"] = [""]
         counts: Clause = {facet.name: {"terms": top}}
         if selected := terms_of(facet.name, filters):
-            each = [_among(facet.name, [term]) for term in selected]
+            each = [_among(facet.name, [term], inferred) for term in selected]
             counts[f"{facet.name}_selected"] = {"filters": {"filters": each}}
-        if others := filter_clauses(filters, without=facet.name):
+        if others := filter_clauses(filters, without=facet.name, inferred=inferred):
             counts = {
                 f"{facet.name}_filtered": {"filter": {"bool": {"filter": others}}, "aggs": counts}
             }
         requested |= counts
     if "author" in filters:
-        cut = [*filter_clauses(filters, without="author"), {"term": {"authors_truncated": True}}]
+        cut = [
+            *filter_clauses(filters, without="author", inferred=inferred),
+            {"term": {"authors_truncated": True}},
+        ]
         named = {"terms": {FACETS["author"].field: terms_of("author", filters)}}
         requested["cut_lists"] = {"filter": {"bool": {"filter": cut, "must_not": named}}}
     return requested

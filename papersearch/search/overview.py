@@ -59,7 +59,7 @@ def overview(searcher: Searcher, search: Search) -> Overview:
     answer = engine.ask(
         searcher.cluster,
         query={"function_score": shuffled | {"boost_mode": "replace"}},
-        aggs={name: _counting(name) for name in BARS},
+        aggs={name: _counting(name, search) for name in BARS},
         size=SAMPLE,
         _source=["heading", "abstract", "keywords"],
         track_total_hits=True,
@@ -86,10 +86,10 @@ def overview(searcher: Searcher, search: Search) -> Overview:
     return Overview(total, charts, distinctive)
 
 
-def _counting(name: str) -> Clause:
+def _counting(name: str, search: Search) -> Clause:
     facet = FACETS[name]
     order = {"order": facet.order} if facet.order else {}
-    return {"terms": {"field": facet.field, "size": BARS[name], **order}}
+    return {"terms": {"field": facet.counted_in(search.with_inferred), "size": BARS[name], **order}}
 
 
 def _narrowed(plan: Plan, name: str, value: str | int) -> Search:

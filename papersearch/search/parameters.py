@@ -10,7 +10,7 @@ from papersearch.errors import BadParameter, PageLimit
 from papersearch.messages import Message
 from papersearch.search.chinese.scripts import simplified
 from papersearch.search.engine.clauses import Clause, Words
-from papersearch.search.facets import FACETS, Filters, filter_clauses
+from papersearch.search.facets import FACETS, INFERRED, Filters, filter_clauses
 
 DEFAULT_SIZE = 20
 MAX_SIZE = 100
@@ -26,6 +26,7 @@ SORTS: dict[str, list[Any]] = {
     "oldest": [{"year": {"order": "asc"}}, {"day": {"order": "asc"}}, "_score", "position"],
     "title": ["heading_order", "position"],
     "added": [{"position": {"order": "desc"}}],
+    "likely": ["_score", "position"],  # Until there is a keeper to learn from.
 }
 
 
@@ -72,6 +73,18 @@ class Restriction:
 
 
 @dataclass(frozen=True)
+class Training:
+    """What `sort=likely` learns from: papers' ids, in the order of their verdicts."""
+
+    kept: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+    #: The papers of the list that is being read.
+    among: frozenset[str] | None = None
+    #: Papers that were shown and left unread. They come last.
+    passed: frozenset[str] = field(default=frozenset(), compare=False)
+
+
+@dataclass(frozen=True)
 class Search:
     q: str = ""
     filters: Filters = field(default_factory=dict)
@@ -84,6 +97,9 @@ class Search:
     also: tuple[str, ...] = ()
     #: Other words for what `q` describes, as a language model gives them.
     rewrite: str = ""
+    #: "yes" if inferred areas count as areas. Empty is the default: pages fill it with "yes".
+    inferred: str = ""
+    training: Training = Training()
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
@@ -95,7 +111,12 @@ class Search:
         sort = given.get("sort", ["relevance"])[-1]
         if sort not in SORTS:
             raise BadParameter("{name} must be one of {values}.", name="sort", values=list(SORTS))
+        if (inferred := given.get("inferred", [""])[-1]) not in ("", "yes", "no"):
+            raise BadParameter(
+                "{name} must be one of {values}.", name="inferred", values=["yes", "no"]
+            )
         search = cls(
+            inferred=inferred,
             q=given.get("q", [""])[-1],
             filters={name: _filter(name, given[name]) for name in FACETS if name in given},
             sort=sort,
@@ -120,11 +141,26 @@ class Search:
     def is_narrowed(self) -> bool:
         return bool(self.filters or self.scope or self.also)
 
+    @property
+    def with_inferred(self) -> bool:
+        return self.inferred == "yes"
+
+    @property
+    def is_by_area(self) -> bool:
+        return not INFERRED.isdisjoint([*self.filters, *(a.partition(":")[0] for a in self.also)])
+
+    @property
+    def is_learnt(self) -> bool:
+        return self.sort == "likely" and bool(self.training.kept)
+
+    def filter_clauses(self, without: str | None = None) -> list[Clause]:
+        return filter_clauses(self.filters, without=without, inferred=self.with_inferred)
+
     def narrowings(self) -> list[Clause]:
         return [
             Words().quoted(simplified(value))
             if name == "term"
-            else filter_clauses({name: (value,)})[0]
+            else filter_clauses({name: (value,)}, inferred=self.with_inferred)[0]
             for name, _, value in (one.partition(":") for one in self.also)
         ]
 
@@ -141,6 +177,8 @@ class Search:
         ]
         filters = [(name, value) for name, values in self.filters.items() for value in values]
         filters += [("also", value) for value in self.also]
+        if self.inferred == "no" or (self.inferred and self.is_by_area):
+            filters.append(("inferred", self.inferred))
         return [(name, str(value)) for name, value in (*changed, *filters, *self.scope.items())]
 
     def query_string(self) -> str:

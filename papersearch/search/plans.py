@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from papersearch.cluster import Cluster
-from papersearch.search import engine, facets
+from papersearch.search import engine
 from papersearch.search.engine.clauses import Clause, narrowed
 from papersearch.search.engine.compiler import compile_query
 from papersearch.search.parameters import Search
@@ -42,7 +42,7 @@ class Plan:
         return narrowed(self.found.clause() if self.found else words, narrowing)
 
     def matching(self, without: str | None = None) -> Clause:
-        filters = facets.filter_clauses(self.search.filters, without=without)
+        filters = self.search.filter_clauses(without)
         return narrowed(self.unfiltered(), filters)
 
     def in_order(self, hits: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -54,6 +54,8 @@ class Plan:
 def plan_for(
     cluster: Cluster, reranker: Reranker, search: Search, meaning: Interpretation, *, relaxed: bool
 ) -> Plan:
+    if search.sort == "likely" and not search.is_learnt:
+        search = replace(search, sort="relevance")
     meanings = [meaning, *filter(None, [_rewritten(meaning, search.rewrite)])]
     if not relaxed and len(meanings) == 1:
         return Plan(search, meaning, (Wording(compile_query(meaning), None),))
@@ -62,7 +64,7 @@ def plan_for(
         Wording(compile_query(one, relaxed=True), reranker.query_vector(one) if matrix else None)
         for one in meanings
     )
-    filters, scope = facets.filter_clauses(search.filters), search.restriction.clauses()
+    filters, scope = search.filter_clauses(), search.restriction.clauses()
     return Plan(search, meaning, wordings, described(cluster, matrix, wordings, filters, scope))
 
 

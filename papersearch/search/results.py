@@ -12,7 +12,11 @@ from papersearch.tiers import tier_of
 
 def paper_json(paper: Paper) -> dict[str, Any]:
     """A paper as the API gives it."""
-    return paper.to_json() | {"tier": tier_of(paper.record.decision)}
+    return paper.to_json() | {
+        "tier": tier_of(paper.record.decision),
+        "inferred_area": paper.inferred and paper.inferred.area,
+        "inferred_subarea": paper.inferred and paper.inferred.subarea,
+    }
 
 
 @dataclass(frozen=True)

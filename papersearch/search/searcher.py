@@ -1,7 +1,8 @@
 """Runs a search: interprets it, asks the engine, ranks, and explains."""
 
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from papersearch.cluster import Cluster
 from papersearch.encoder import Vector
@@ -24,6 +25,9 @@ from papersearch.search.ranking import related, reranking
 from papersearch.search.results import Results
 from papersearch.store import Store
 
+if TYPE_CHECKING:
+    from papersearch.search.ranking.likely import Learner
+
 Hits = list[dict[str, Any]]
 
 
@@ -32,6 +36,12 @@ class Searcher:
         self.cluster = cluster
         self.store = store
         self.reranker = reranking.Reranker(cluster.settings, store)
+
+    @cached_property
+    def learner(self) -> "Learner":
+        from papersearch.search.ranking.likely import Learner  # It loads scikit-learn.
+
+        return Learner(self.cluster, self.reranker)
 
     def search(self, search: Search) -> Results:
         meaning = self.interpret(search.q)
@@ -78,7 +88,9 @@ class Searcher:
         """The author facet of `search`, narrowed to names whose words start as typed."""
         plan = self.plan(search)
         if not name_key(typed):
-            counting = facets.aggregations(search.filters, only="author")
+            counting = facets.aggregations(
+                search.filters, only="author", inferred=search.with_inferred
+            )
             counted = engine.ask(self.cluster, query=plan.unfiltered(), aggs=counting, size=0)
             found = facets.read_counts("author", counted["aggregations"], search.filters)
             return authors.spelt(self.store, found)
@@ -115,12 +127,14 @@ class Searcher:
         few_match = bool(plan.found) or len(meaning.concepts) + len(meaning.conditions) > 1
         request: dict[str, Any] = {
             "query": plan.unfiltered(ranked=True),
-            "aggs": facets.aggregations(search.filters, few_match=few_match),
+            "aggs": facets.aggregations(
+                search.filters, few_match=few_match, inferred=search.with_inferred
+            ),
             "sort": SORTS[search.sort],
             "track_total_hits": True,
         }
         if search.filters:
-            request["post_filter"] = {"bool": {"filter": facets.filter_clauses(search.filters)}}
+            request["post_filter"] = {"bool": {"filter": search.filter_clauses()}}
         embedding = self.reranker.state()
         vector = self.reranker.query_vector(meaning) if plan.needs_vector(embedding) else None
         answer, found = self._page(plan, request, vector)
@@ -156,6 +170,10 @@ class Searcher:
         search, meaning = plan.search, plan.meaning
         start, end = search.offset, min(search.offset + search.size, MAX_WINDOW)
         page = {"from": start, "size": end - start}
+        if search.is_learnt or search.training.passed:
+            positions = [hit["sort"][-1] for hit in self._listed(plan, end)[start:]]
+            answer = engine.ask(self.cluster, **request, size=0)
+            return answer, engine.hits_at(self.cluster, positions)
         if not (meaning.concepts or meaning.conditions):
             # With no query, the facets count every paper. The engine keeps the answer to a
             # request for no hits until the index changes, so they get a request of their own.
@@ -175,8 +193,16 @@ class Searcher:
 
     def _listed(self, plan: Plan, most: int) -> Hits:
         """The first hits in the order of the search's pages, without their papers."""
+        passed = plan.search.training.passed
+        found = self._ordered(plan, min(most + len(passed), MAX_WINDOW))
+        return sorted(found, key=lambda hit: hit["_id"] in passed)[:most]
+
+    def _ordered(self, plan: Plan, most: int) -> Hits:
         search = plan.search
-        query = narrowed(plan.unfiltered(ranked=True), facets.filter_clauses(search.filters))
+        if search.is_learnt:
+            ranked = self.learner.ranked(search.training, plan.matching(), most)
+            return [{"_id": id, "sort": [position]} for id, position in ranked]
+        query = narrowed(plan.unfiltered(ranked=True), search.filter_clauses())
         size = max(most, len(plan.found.positions) if plan.found else reranking.WINDOW)
         request = {"query": query, "sort": SORTS[search.sort], "_source": False}
         found = engine.hits(self.cluster, **request, size=size)
@@ -206,7 +232,7 @@ class Searcher:
         ]
         filters = [
             *compile_query(Interpretation(meaning.glossary, conditions=tuple(firm))).conditions,
-            *facets.filter_clauses(search.filters),
+            *search.filter_clauses(),
             *search.narrowings(),
             *search.restriction.clauses(),
         ]

@@ -7,11 +7,16 @@ import orjson
 from sqlalchemy import Connection, func, select
 
 from papersearch.errors import NotFound
-from papersearch.paper import Paper
+from papersearch.paper import Paper, Placing
 from papersearch.store import spellings, translations
 from papersearch.store.database import Change, Store
 from papersearch.store.rows import Row, in_chunks, replace_rows, select_among
 from papersearch.store.schema import papers
+
+_ROWS = (
+    "SELECT id, position, data, area, subarea, merged_into, revision "
+    "FROM papers LEFT JOIN inferred_areas ON paper_id = id WHERE id IN"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +32,17 @@ class PaperRow:
 
 
 def load(connection: Connection, ids: Sequence[str]) -> dict[str, PaperRow]:
-    found = select_among(
-        connection, "SELECT id, position, data, merged_into, revision FROM papers WHERE id IN", ids
-    )
-    return {
-        id: PaperRow(id, position, Paper.from_json(orjson.loads(data)) if data else None, *rest)
-        for id, position, data, *rest in found
-    }
+    found = {}
+    for id, position, data, area, subarea, *rest in select_among(connection, _ROWS, ids):
+        paper = data and Paper.from_json(orjson.loads(data), area and Placing(area, subarea))
+        found[id] = PaperRow(id, position, paper, *rest)
+    return found
+
+
+def sample(store: Store, most: int) -> list[str]:
+    """Ids are hashes, so the first of them are a fair sample, which imports change little."""
+    found = store.lookup("SELECT id FROM papers WHERE data IS NOT NULL ORDER BY id LIMIT ?", most)
+    return [id for (id,) in found]
 
 
 def save(change: Change, rows: Sequence[PaperRow], before: Mapping[str, PaperRow]) -> None:

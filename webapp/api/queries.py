@@ -1,6 +1,6 @@
 """The parameters of a search, drawn from the tables by which `Search.from_pairs` checks them."""
 
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, Field, create_model
@@ -30,13 +30,17 @@ _PARAMETERS: dict[str, Any] = {
         list[str],
         Field([], description="Narrows the matches: `term:PHRASE`, `FACET:VALUE`."),
     ),
+    "inferred": (
+        Literal["no", "yes"],
+        Field("no", description="Whether `area` and `subarea` include inferred areas."),
+    ),
     "rewrite": (str, Field("", description="Other words for what `q` describes.")),
     "sort": (str, Field("relevance", json_schema_extra={"enum": list(SORTS)})),
     "page": (int, Field(1, ge=1, description=f"Paging stops after {MAX_WINDOW:,} papers.")),
     "size": (int, Field(DEFAULT_SIZE, ge=1, le=MAX_SIZE)),
 }
 #: The parameters that say which papers match.
-MATCHING = ("q", "rewrite", *FACETS, "also", *SCOPES)
+MATCHING = ("q", "rewrite", *FACETS, "also", "inferred", *SCOPES)
 EVERY = tuple(_PARAMETERS)
 QUERY_STRING = "A query string as /api/search takes it, such as `q=reward+hacking&year=2026`."
 

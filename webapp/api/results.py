@@ -21,6 +21,9 @@ class Paper(Record):  # type: ignore[misc]
     heading: str
     """The title as plain text, or its stand-in if `title` is null."""
     tier: Literal["oral", "spotlight", "poster"] | None
+    inferred_area: str | None
+    """A model's guess, for a paper that has no `area`."""
+    inferred_subarea: str | None
     appearances: list[paper.Appearance]
     other_titles: list[str] = Field([])
     """The titles of its other records, where they differ."""

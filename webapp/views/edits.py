@@ -8,10 +8,11 @@ from flask.typing import ResponseReturnValue
 from indexer.curation import editing
 from indexer.curation.typed_values import typed_values
 from papersearch.search.results import Hit
+from papersearch.team import library
 from webapp.forms import reporting
 from webapp.i18n import _
 from webapp.pagination import requested_page
-from webapp.services import acting
+from webapp.services import acting, services
 
 blueprint = Blueprint("edits", __name__)
 
@@ -76,6 +77,12 @@ def _form_page(paper_id: str, posted: Mapping[str, str]) -> str:
     found = editing.edited(*acting(), paper_id)
     values = typed_values(found.paper.record)
     typed = values | {f"was_{name}": value for name, value in values.items()} | dict(posted)
+    inferred = None if found.hiding else library.paper(services().store, paper_id).inferred
     return render_template(
-        "import/edit.html", found=found, hit=Hit(found.paper), typed=typed, fields=_FIELDS
+        "import/edit.html",
+        found=found,
+        hit=Hit(found.paper),
+        typed=typed,
+        fields=_FIELDS,
+        inferred=inferred,
     )

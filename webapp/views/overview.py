@@ -3,12 +3,18 @@
 from flask import Blueprint, g, render_template
 
 from papersearch.search.overview import overview
+from papersearch.store import inferred_areas
 from papersearch.team import marks
 from webapp import sidebar
 from webapp.access import Level, open_to
 from webapp.services import acting, requested_search, services
 
 blueprint = Blueprint("overview", __name__)
+
+
+@blueprint.app_template_global()
+def has_inferred_areas() -> bool:
+    return inferred_areas.exist(services().store)
 
 
 @blueprint.get("/overview")

@@ -18,7 +18,7 @@ from papersearch.search.results import Hit, Results
 from papersearch.search.suggestions import suggest
 from papersearch.team import arrivals, library, marks, scopes
 from papersearch.team.marks import Triage
-from webapp import sidebar
+from webapp import sidebar, turning
 from webapp.access import Level, open_to
 from webapp.services import acting, requested_search, services
 
@@ -30,10 +30,14 @@ SIMILAR = 6
 @blueprint.get("/")
 @open_to(Level.READER)
 def search() -> str:
-    shifts = g.member and not {"status", "list", "assigned"}.isdisjoint(request.args)
+    is_likely = request.args.get("sort") == "likely"
+    shifts = g.member and (is_likely or not {"status", "list", "assigned"}.isdisjoint(request.args))
     moment = scopes.moment(services().store) if shifts else None  # Before the verdicts are read.
     searcher, wanted = services().searcher, requested_search()
-    results = searcher.search(wanted)
+    if moment and is_likely and wanted.scope.get("status") == "unread":
+        results, turn = turning.unread_page(searcher, wanted, moment)
+    else:
+        results, turn = searcher.search(wanted), None
     typed = request.args.get("name", "").strip()
     if typed:
         named = {"author": searcher.authors(wanted, typed)}
@@ -43,6 +47,7 @@ def search() -> str:
         "search.html",
         triage=triage,
         moment=moment,
+        turn=turn,
         scopes=sidebar.scope_choices(wanted, triage) if triage else {},
         search=wanted,
         results=results,
@@ -51,7 +56,7 @@ def search() -> str:
         widened=None if results.is_whole else sidebar.widened(wanted),
         phrase=searcher.as_phrase(wanted) if results.total > 1 and not results.relaxed else None,
         typed=typed,
-        arrivals=arrivals.unseen(searcher, g.member) if g.member and wanted == Search() else None,
+        arrivals=arrivals.unseen(searcher, g.member) if g.member and not wanted.pairs() else None,
         missing=_missing(wanted, results) if g.member else None,
     )
 
@@ -96,7 +101,7 @@ def paper(paper_id: str) -> ResponseReturnValue:
 def author(name: str) -> str:
     searcher, wanted = (
         services().searcher,
-        Search.from_pairs([("author", name), ("sort", "newest")]),
+        Search.from_pairs([("author", name), ("sort", "newest"), ("inferred", "yes")]),
     )
     results = searcher.search(wanted)
     if not results.total or not wanted.filters:

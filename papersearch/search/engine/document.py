@@ -7,13 +7,13 @@ from papersearch import identifiers
 from papersearch.folding import folded_words
 from papersearch.markup import plain
 from papersearch.names import tidy_case
-from papersearch.paper import Paper
+from papersearch.paper import Paper, Placing
 from papersearch.search.chinese.scripts import simplified
 from papersearch.search.facets import FACETS
 from papersearch.search.names.forms import indexed_forms
 
 #: Raise this when the same paper would give a different document; indexes are then rebuilt.
-VERSION = 7
+VERSION = 8
 _SHARED = ("id", "heading", "abstract", "authors", "keywords", "area", "decision")
 
 
@@ -34,6 +34,8 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
         "day": _day(paper),
         "identifiers": identifiers.keys_of(record),
         **{one.field.partition(".")[0]: one.values(paper) for one in FACETS.values()},
+        "area_or_inferred": paper.inferred.area if paper.inferred else record.area,
+        "subarea_or_inferred": paper.inferred.path if paper.inferred else record.area_path,
         "decision": record.decision,
     }
     # What is searched is not stored a second time, unless it differs from the paper's own.
@@ -42,6 +44,8 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
         for key, value in paper.to_json().items()
         if value != (document[key] if key in _SHARED else None)
     }
+    if paper.inferred:
+        details["inferred"] = paper.inferred.area, paper.inferred.subarea
     return document | {"details": details}
 
 
@@ -54,4 +58,5 @@ def _day(paper: Paper) -> int | None:
 
 
 def from_document(source: dict[str, Any]) -> Paper:
-    return Paper.from_json({key: source[key] for key in _SHARED} | source["details"])
+    data = {key: source[key] for key in _SHARED} | source["details"]
+    return Paper.from_json(data, Placing(*data["inferred"]) if "inferred" in data else None)

@@ -1,10 +1,9 @@
 """Papers like a given one: those that share its telling words, re-ranked by meaning."""
 
-from papersearch.markup import plain
 from papersearch.paper import Paper
 from papersearch.search import engine
-from papersearch.search.chinese.scripts import simplified
 from papersearch.search.engine.document import from_document
+from papersearch.search.ranking.wording import like
 from papersearch.search.searcher import Searcher
 
 CANDIDATES = 200
@@ -12,18 +11,7 @@ MEANING = 0.7
 
 
 def similar_papers(searcher: Searcher, paper: Paper, size: int) -> list[Paper]:
-    text = f"{paper.heading} {paper.heading} {plain(paper.record.abstract or '')}"
-    like = {
-        "fields": ["heading.stems", "abstract.stems"],
-        "like": simplified(text[:5000]),
-        "min_term_freq": 1,
-        "min_doc_freq": 1,
-        "max_query_terms": 80,
-        "minimum_should_match": 1,
-    }
-    query = {
-        "bool": {"must": {"more_like_this": like}, "must_not": {"ids": {"values": [paper.id]}}}
-    }
+    query = {"bool": {"must": like([paper]), "must_not": {"ids": {"values": [paper.id]}}}}
     vector = searcher.reranker.stored([paper.id]).get(paper.id)
     wanted = size if vector is None else CANDIDATES
     found = engine.ask(searcher.cluster, query=query, size=wanted, _source=False)["hits"]["hits"]

@@ -34,3 +34,12 @@ terms = Table(
     Column("chinese", Text, primary_key=True),
     Column("english", Text, nullable=False),
 )
+
+# What a model made of papers whose sources give no area.
+inferred_areas = Table(
+    "inferred_areas",
+    metadata,
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("area", Text, nullable=False),
+    Column("subarea", Text),
+)

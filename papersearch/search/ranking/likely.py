@@ -1,0 +1,102 @@
+"""`sort=likely`: a search's matches in the order that some verdicts have taught."""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from papersearch.cluster import Cluster
+from papersearch.search import engine
+from papersearch.search.engine.clauses import Clause, weighted
+from papersearch.search.parameters import MAX_WINDOW, Training
+from papersearch.search.ranking.keepers import Background, Batch, Taste
+from papersearch.search.ranking.reranking import Reranker
+from papersearch.search.ranking.wording import like
+from papersearch.store import papers, vectors
+from papersearch.store.papers import PaperRow
+
+#: Outside a list, this many papers stand for the library, and this many matches are ranked.
+SAMPLE, SHORTLIST = 1000, 600
+#: The latest verdicts that are learnt from.
+KEPT, SKIPPED = 500, 1000
+PRESUMED = 200
+#: The latest keepers whose words draw up the shortlist.
+EXAMPLES = 30
+
+
+class Learner:
+    def __init__(self, cluster: Cluster, reranker: Reranker) -> None:
+        self.cluster, self.reranker, self.store = cluster, reranker, reranker.store
+        self._background = lru_cache(maxsize=4)(self._read_background)
+        self._taste = lru_cache(maxsize=2)(self._learn)
+
+    def ranked(self, training: Training, matching: Clause, most: int) -> list[tuple[str, int]]:
+        """The id and position of the first matches. No order depends on `most`."""
+        taste = self._taste(training, vectors.latest(self.store))
+        if _is_whole(training):
+            window, query, batch = MAX_WINDOW, matching, taste.background.papers
+            found = self._matches(query, window, ["position"])
+        else:
+            window, query = SHORTLIST, self._promising(training, taste, matching)
+            found = self._matches(query, max(most, window), ["_score", "position"])
+            batch = taste.background.batch(self._rows([id for id, _ in found[:window]]))
+        scores = dict(zip(batch.ids, taste.scores(batch).tolist(), strict=True))
+        found[:window] = sorted(found[:window], key=lambda one: -scores.get(one[0], -1e9))
+        return found[:most]
+
+    def resemblances(self, training: Training, paper_ids: Sequence[str]) -> dict[str, str]:
+        """For each paper, the id of the kept paper that it is most like."""
+        taste = self._taste(training, vectors.latest(self.store))
+        batch = taste.background.batch(self._rows(paper_ids))
+        return dict(zip(batch.ids, taste.nearest_kept(batch), strict=True)) if batch.ids else {}
+
+    def _learn(self, training: Training, state: tuple[str, int, int]) -> Taste:
+        is_whole = _is_whole(training)
+        background = self._background(training.among if is_whole else None, state[::2])
+        pool = background.papers
+        row_of = {id: at for at, id in enumerate(pool.ids)}
+
+        def batch(ids: Sequence[str]) -> Batch:
+            if is_whole:
+                return pool.only(sorted(row_of[id] for id in ids if id in row_of))
+            return background.batch(self._rows(ids))
+
+        judged = {*training.kept, *training.skipped}
+        # A list's own rejects show what the rest of it is like. A library has far more kinds.
+        unread = [] if is_whole and training.skipped else sorted(row_of.keys() - judged)
+        return Taste(
+            background,
+            self.reranker.matrix(),
+            batch(training.kept[-KEPT:]),
+            batch(training.skipped[-SKIPPED:]),
+            pool.only([row_of[id] for id in unread[:PRESUMED]]),
+        )
+
+    def _read_background(self, ids: frozenset[str] | None, state: tuple[str, int]) -> Background:
+        """`state` is the store's, so that a change to any paper makes it be read again."""
+        return Background.of(self._rows(ids or papers.sample(self.store, SAMPLE)))
+
+    def _promising(self, training: Training, taste: Taste, matching: Clause) -> Clause:
+        """Puts first the matches that are nearest in meaning, then those nearest in words."""
+        examples = [row.paper for row in self._rows(training.kept[-EXAMPLES:]) if row.paper]
+        hints = [like(examples)]
+        matrix = self.reranker.matrix() if taste.direction.any() else None
+        judged = len(training.kept) + len(training.skipped)
+        if matrix and (near := matrix.nearest(taste.direction, SHORTLIST // 2 + min(judged, 300))):
+            among = {"terms": {"position": near.positions.tolist()}}
+            hints.append(weighted({"constant_score": {"filter": among}}, 1e4))
+        return {"bool": {"filter": matching, "should": hints}}
+
+    def _matches(self, query: Clause, most: int, sort: list[str]) -> list[tuple[str, int]]:
+        # As a sort value, an id is read without unpacking its document.
+        bare = {"sort": [*sort, "id"], "stored_fields": "_none_", "track_total_hits": False}
+        hits = engine.hits(self.cluster, query=query, size=most, **bare)
+        return [(hit["sort"][-1], hit["sort"][-2]) for hit in hits]
+
+    def _rows(self, ids: Collection[str]) -> list[PaperRow]:
+        with self.store.reading() as connection:
+            rows = papers.load(connection, list(ids))
+        return sorted(rows.values(), key=lambda row: row.position)
+
+
+def _is_whole(training: Training) -> bool:
+    """Whether the papers are a list's, and few enough that every one is ranked."""
+    return training.among is not None and len(training.among) <= MAX_WINDOW

@@ -1,0 +1,58 @@
+"""Pages of unread papers in the learnt order. They have no numbers, since each verdict changes the
+order: the next page is the best of those still unread, but for the ones that were passed over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import urlencode
+
+from flask import request
+
+from papersearch.search.parameters import Search
+from papersearch.search.results import Results
+from papersearch.search.searcher import Searcher
+from papersearch.team import training
+
+#: An address holds this many papers that were passed over. Earlier ones then come up again.
+REMEMBERED = 400
+
+
+@dataclass(frozen=True)
+class Turn:
+    #: This page as it is now, whatever is judged later.
+    here: str
+    next: str | None
+    #: The first page again, with the papers that were passed over.
+    anew: str
+    passed: int
+
+
+def unread_page(searcher: Searcher, search: Search, moment: str) -> tuple[Results, Turn]:
+    search = passing(search)
+    results, passed = searcher.search(search), search.training.passed
+    # When colleagues have read all the others, those that were passed over are what is left.
+    hits = tuple(hit for hit in results.hits if hit.paper.id not in passed) or results.hits
+    has_more = results.total > search.offset + len(hits) + len(passed)
+    shown = [hit.paper.id for hit in hits]
+    return replace(results, hits=hits), turn(search, shown, moment, has_more=has_more)
+
+
+def passing(search: Search) -> Search:
+    return training.passing(search, _passed())
+
+
+def turn(search: Search, shown: Sequence[str], moment: str, *, has_more: bool) -> Turn:
+    """`search` is from `passing`, and has the parameters that the page's address needs."""
+    passed = [id for id in _passed() if id in search.training.passed]
+    now = replace(search, page=1, scope={k: v for k, v in search.scope.items() if k != "asof"})
+    here = replace(search, scope={"asof": moment, **search.scope})
+    following = _address(now, [*passed, *shown]) if has_more else None
+    return Turn(_address(here, passed), following, _address(now, []), len(passed))
+
+
+def _passed() -> list[str]:
+    return request.args.get("passed", "").split(".")[-REMEMBERED:]
+
+
+def _address(search: Search, passed: list[str]) -> str:
+    pairs = search.pairs() + [("passed", ".".join(passed[-REMEMBERED:]))] * bool(passed)
+    return f"{request.script_root}{request.path}?{urlencode(pairs)}".removesuffix("?")
