@@ -28,7 +28,8 @@ def items(review: list[Item]) -> list[Item]:
 
 def starts(review: list[Item]) -> list[Order]:
     """One keeper and one reject for each run."""
-    kinds = [[at for at, p in enumerate(review) if p["keep"] == kept] for kept in (True, False)]
+    legible = [at for at, paper in enumerate(review) if paper["title"] or paper["abstract"]]
+    kinds = [[at for at in legible if review[at]["keep"] == kept] for kept in (True, False)]
     return [list(map(random.Random(seed).choice, kinds)) for seed in range(STARTS)]
 
 

@@ -20,7 +20,7 @@ from papersearch.search.searcher import Searcher
 from papersearch.store import Store, clock, papers, records
 from papersearch.store import digests as stored
 from papersearch.store.members import SOLO, Member
-from papersearch.team import digests, saved_searches, scopes
+from papersearch.team import digests, recommendations, saved_searches, scopes
 from papersearch.team.digests import Digest
 
 POLL = 5
@@ -39,10 +39,11 @@ class Choice:
 def choose(searcher: Searcher, owner: Member, digest: Digest) -> Choice:
     """The papers to tell of, among those that arrived after `digest.seen`."""
     saved = saved_searches.get(searcher.store, owner, digest.search_id)
-    news = scopes.narrowed(searcher.store, owner, replace(saved, seen=digest.seen).news)
+    narrowed = recommendations.unjudged if saved.search.sort == "likely" else scopes.narrowed
+    news = narrowed(searcher.store, owner, replace(saved, seen=digest.seen).news)
     # Past the paging limit, `all_ids` is in order of arrival.
     ids = dict.fromkeys([*searcher.first_ids(news, BEST), *searcher.all_ids(news)])
-    return Choice(list(ids), saved.search)
+    return Choice(list(ids), saved.search.spelt_out())
 
 
 class Sender:

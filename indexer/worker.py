@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from threading import Thread
 from typing import NoReturn
 
+from indexer.areas.inferring import Inferrer
 from indexer.digesting import Sender
 from indexer.embedding import Embedder
 from indexer.index import Index
@@ -23,7 +24,7 @@ REPORT_EVERY = 60
 
 
 class Worker:
-    """Runs jobs, sends digests, keeps the index in step with the store, and fills in vectors."""
+    """Runs jobs, sends digests, keeps the index in step, and fills in vectors and areas."""
 
     def __init__(self, cluster: Cluster, store: Store, report: Callable[[str], None]) -> None:
         self.store, self.report = store, report
@@ -31,6 +32,7 @@ class Worker:
         self.jobs = JobRunner(cluster, store, report)
         self.digests = Sender(cluster, store)
         self.embedder = Embedder(cluster.settings, store) if cluster.settings.model else None
+        self.inferrer = Inferrer(cluster.settings, store)
         self._filling: Iterator[EmbeddingState] = iter(())
         self._filled_at: tuple[str, int] | None = None
         self._seen_at: tuple[str, int] | None = None
@@ -41,6 +43,7 @@ class Worker:
         # In a thread, so that no import waits for vectors or for the model to download.
         jobs = Thread(target=self.jobs.run, daemon=True)
         jobs.start()
+        Thread(target=self.inferrer.run, args=[self.report], daemon=True).start()
         Thread(target=self.digests.run, args=[self.report], daemon=True).start()
         Translator(self.index.cluster.settings, self.store, self.report).start()
         trouble = ""

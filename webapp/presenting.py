@@ -15,7 +15,7 @@ from papersearch.markup.render import to_html
 from papersearch.names import tidy_case
 from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED, Record
 from papersearch.search.chinese.glossary import chinese_area
-from papersearch.search.facets import WHOLE_AREA
+from papersearch.search.facets import INFERRED, WHOLE_AREA
 from papersearch.search.highlighting.snippets import snippet_window
 from papersearch.search.parameters import MAX_WINDOW, Search
 from papersearch.search.ranking.descriptions import MOST
@@ -100,13 +100,14 @@ def strip(paper_id: str, triage: Triage) -> Markup:
 
 
 def search_url(search: Search | None = None, **changes: Any) -> str:
-    search = search or Search()
-    query = (replace(search, **changes) if changes else search).query_string()
+    search = search or Search(inferred="yes")
+    query = (replace(search, **changes) if changes else search).spelt_out().query_string()
     return f"{request.script_root}/?{query}" if query else f"{request.script_root}/"
 
 
 def filter_url(name: str, value: object) -> str:
-    return f"{request.script_root}/?{urlencode({name: value})}"
+    counting = "&inferred=yes" if name in INFERRED else ""
+    return f"{request.script_root}/?{urlencode({name: value})}{counting}"
 
 
 def paper_url(paper_id: str) -> str:

@@ -50,7 +50,7 @@ def turn(search: Search, shown: Sequence[str], moment: str, *, has_more: bool) -
 
 
 def _passed() -> list[str]:
-    return request.args.get("passed", "").split(".")[-REMEMBERED:]
+    return request.args.get("passed", "").replace(".", " ").split()[-REMEMBERED:]
 
 
 def _address(search: Search, passed: list[str]) -> str:

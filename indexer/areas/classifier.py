@@ -94,7 +94,8 @@ class Classifier:
         """Each area's subareas: their sum, and the best of them."""
         parts = [scores[:, self._area_of == area] for area in range(self._area_of.max() + 1)]
         columns = [part.sum(axis=1) for part in parts] + [part.max(axis=1) for part in parts]
-        return np.column_stack(columns) * np.float32(4)
+        found: Vector = 4 * np.column_stack(columns)
+        return found
 
     def _choose(self, scores: Vector) -> tuple[NDArray[np.intp], Vector, Vector]:
         """The likeliest area's best subarea, that area's chance, and that subarea's lead."""

@@ -153,6 +153,10 @@ class Search:
     def is_learnt(self) -> bool:
         return self.sort == "likely" and bool(self.training.kept)
 
+    def spelt_out(self) -> Self:
+        """This search as a link must give it, for a page to find the same papers."""
+        return replace(self, inferred=self.inferred or "no") if self.is_by_area else self
+
     def filter_clauses(self, without: str | None = None) -> list[Clause]:
         return filter_clauses(self.filters, without=without, inferred=self.with_inferred)
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from flask import Blueprint, g, render_template, request
+from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
 from papersearch.search.parameters import Search
 from papersearch.search.results import Hit, paper_json
-from papersearch.team import arrivals, marks, recommendations, scopes
+from papersearch.team import arrivals, marks, recommendations, saved_searches, scopes
 from webapp import turning
 from webapp.api import results
 from webapp.api.operations import Reply, operation
@@ -55,6 +56,14 @@ def page() -> str:
             replace(wanted, sort=Search.sort), ids, moment, has_more=len(found) > len(shown)
         ),
     )
+
+
+@blueprint.post("/for-you/digest")
+def digest() -> ResponseReturnValue:
+    """A personal digest is that of a saved search for every paper, in the learnt order."""
+    seen = saved_searches.newest_position(services().searcher)
+    saved = saved_searches.save(*acting(), _("For you"), Search(sort="likely"), seen)
+    return redirect(url_for("digests.every", search_id=saved.id), 303)
 
 
 @blueprint.get("/api/recommendations")
