@@ -38,7 +38,7 @@ def compare(cluster: Cluster, store: Store, progress: Progress = SILENT) -> Diff
             elif row.id not in indexed:
                 found.missing.append(row.id)
             elif indexed[row.id] != orjson.loads(
-                orjson.dumps(to_document(row.paper, row.position))
+                orjson.dumps(to_document(row.paper, row.position, row.translation))
             ):
                 found.altered.append(row.id)
             else:

@@ -64,7 +64,7 @@ def _lines(row: PaperRow) -> bytes:
     target = {"_id": row.id, "version": row.revision, "version_type": "external_gte"}
     if row.paper is None:
         return orjson.dumps({"delete": target}) + b"\n"
-    document = orjson.dumps(to_document(row.paper, row.position))
+    document = orjson.dumps(to_document(row.paper, row.position, row.translation))
     return b"%s\n%s\n" % (orjson.dumps({"index": target}), document)
 
 

@@ -1,7 +1,7 @@
 """Reading and writing merged papers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import orjson
 from sqlalchemy import Connection, func, select
@@ -29,6 +29,8 @@ class PaperRow:
     paper: Paper | None
     merged_into: str | None = None
     revision: int = field(default=0, compare=False)
+    #: Its title and summary in Chinese, for the index. Only `in_batches` reads them.
+    translation: tuple[str, ...] = field(default=(), compare=False)
 
 
 def load(connection: Connection, ids: Sequence[str]) -> dict[str, PaperRow]:
@@ -90,4 +92,7 @@ def in_batches(store: Store, ids: Sequence[str], size: int) -> Iterator[list[Pap
     for chunk in in_chunks(ids, size):
         with store.reading() as connection:
             rows = load(connection, chunk)
+            for id, made in translations.of_papers(connection, list(rows)).items():
+                if id in rows:
+                    rows[id] = replace(rows[id], translation=(made.title, made.summary))
         yield sorted(rows.values(), key=lambda row: row.position)

@@ -36,6 +36,21 @@ export async function show(url, options) {
   return isShown;
 }
 
+function takeParts(page) {
+  for (const part of page.querySelectorAll("[data-swap]")) document.getElementById(part.id).replaceWith(part);
+}
+
+// Puts better results in place of those shown, if they are still wanted when they come.
+export async function follow(url, isWanted) {
+  const page = new DOMParser().parseFromString(await latestOnly()(url), "text/html");
+  if (awaited || !isWanted()) return false;
+  takeParts(page);
+  history.replaceState(null, "", url);
+  shownUrl = location.pathname + location.search;
+  document.getElementById("announcer").textContent = document.getElementById("total").textContent;
+  return true;
+}
+
 async function swapIn(url, { focusKey, toTop }) {
   if (!(await allSaved())) return document.querySelector(".outcome:not(:empty)")?.scrollIntoView({ block: "center" });
   if (hasDraft()) return location.assign(url); // The browser then asks before it leaves.
@@ -50,9 +65,7 @@ async function swapIn(url, { focusKey, toTop }) {
   if (location.pathname + location.search === shownUrl) keepPlace();
   const unfolded = [...document.querySelectorAll("details[open][data-key], #fold:checked")];
   const scrolled = document.querySelector(".sidebar")?.scrollTop;
-  for (const part of page.querySelectorAll("[data-swap]")) {
-    document.getElementById(part.id).replaceWith(part);
-  }
+  takeParts(page);
   for (const old of unfolded) {
     byKey(old.dataset.key)?.setAttribute(old.id === "fold" ? "checked" : "open", "");
   }

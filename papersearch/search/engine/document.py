@@ -13,11 +13,11 @@ from papersearch.search.facets import FACETS
 from papersearch.search.names.forms import indexed_forms
 
 #: Raise this when the same paper would give a different document; indexes are then rebuilt.
-VERSION = 8
+VERSION = 9
 _SHARED = ("id", "heading", "abstract", "authors", "keywords", "area", "decision")
 
 
-def to_document(paper: Paper, position: int) -> dict[str, Any]:
+def to_document(paper: Paper, position: int, translation: tuple[str, ...] = ()) -> dict[str, Any]:
     record = paper.record
     document: dict[str, Any] = {
         "id": paper.id,
@@ -28,6 +28,7 @@ def to_document(paper: Paper, position: int) -> dict[str, Any]:
         "heading_order": " ".join(folded_words(paper.heading[:80])),
         "has_title": record.title is not None,
         "keywords": tuple(map(simplified, record.keywords)),
+        "translation": tuple(map(simplified, translation)),
         "authors": tuple(map(tidy_case, record.authors)),
         "author_forms": list(chain.from_iterable(map(indexed_forms, record.authors))),
         "authors_truncated": record.authors_truncated,

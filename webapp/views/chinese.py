@@ -1,0 +1,143 @@
+"""Chinese beside English: a paper's translated title and summary, wherever it is shown."""
+
+from contextlib import suppress
+
+from flask import Blueprint, Response, flash, g, get_template_attribute, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from papersearch.errors import ModelUnavailable, StoreUnavailable
+from papersearch.folding import HAS_CJK
+from papersearch.markup import Span
+from papersearch.markup.render import to_html
+from papersearch.models.translating import MAX_SUMMARY, MAX_TITLE
+from papersearch.paper import Paper
+from papersearch.search.chinese.scripts import simplified
+from papersearch.search.engine.compiler import compile_query
+from papersearch.search.highlighting.highlights import Marker
+from papersearch.store.translations import Translation
+from papersearch.team import translations
+from webapp.forms import reporting
+from webapp.i18n import _, language, remember
+from webapp.services import acting, services
+
+blueprint = Blueprint("chinese", __name__)
+
+_CHOICES = ("yes", "no")
+_MOST_AWAITED = 200
+
+
+@blueprint.app_template_global()
+def may_ask_model() -> bool:
+    return bool(g.get("member") and services().settings.llm)
+
+
+@blueprint.app_template_global()
+def shows_chinese() -> bool:
+    """By the switch, else by the interface's language."""
+    return _choice() == "yes" if _choice() else language() == "zh"
+
+
+@blueprint.app_template_global()
+def has_chinese() -> bool:
+    """Whether there is any to show, or can be."""
+    if "has_chinese" not in g:
+        g.has_chinese = may_ask_model() or translations.exist(services().store)
+    return bool(g.has_chinese)
+
+
+@blueprint.app_template_global()
+def chinese_beside(paper: Paper, editable: bool = False) -> Markup:
+    """A paper that lacks one is noted, to be asked for once the page has been sent."""
+    # With the switch untouched, a translation is also shown where it is why the paper was found.
+    may_explain = not _choice() and HAS_CJK.search(request.args.get("q", ""))
+    if not ((shows_chinese() or may_explain) and has_chinese()):
+        return Markup()
+    store = services().store
+    made = translations.of_papers(store, [paper.id]).get(paper.id)
+    if not shows_chinese():
+        is_sought = made and _marker().marks("translation", f"{made.title}\n{made.summary}")
+        return _drawn(paper.id, made) if is_sought else Markup()
+    is_awaited = False
+    if may_ask_model() and translations.is_due(paper, made):
+        g.setdefault("untranslated", []).append(paper.id)
+        is_awaited = not (made or translations.failures(store, [paper.id]).get(paper.id))
+    return _drawn(paper.id, made, is_awaited=is_awaited, editable=editable)
+
+
+@blueprint.app_template_global()
+def chinese_progress(list_id: int) -> translations.Progress:
+    return translations.progress(*acting(), list_id)
+
+
+@blueprint.after_app_request
+def _afterwards(response: Response) -> Response:
+    if response.mimetype == "text/html" and request.args.get("chinese") in _CHOICES:
+        remember(response, "chinese", request.args["chinese"])
+    if shown := g.get("untranslated"):
+        store, member = acting()
+
+        @response.call_on_close
+        def ask() -> None:
+            with suppress(StoreUnavailable):
+                translations.ask_for_shown(store, member, list(dict.fromkeys(shown)))
+
+    return response
+
+
+@blueprint.get("/parts/chinese")
+def arrived() -> dict[str, str]:
+    """The markup for each paper that is no longer awaited. It is empty where the model failed."""
+    ids = [id for id in request.args.getlist("id")[:_MOST_AWAITED] if id.isalnum()]
+    # In this order, since a paper leaves the queue after its translation is stored.
+    failures = translations.failures(services().store, ids)
+    made = translations.of_papers(services().store, ids)
+    editable = "editable" in request.args
+    return {
+        id: str(_drawn(id, made.get(id), editable=editable))
+        for id in ids
+        if id in made or failures.get(id) != 0
+    }
+
+
+@blueprint.post("/papers/<paper_id>/chinese")
+def correct(paper_id: str) -> ResponseReturnValue:
+    form = request.form
+    with reporting(_("The Chinese is saved for the whole team.")):
+        if "withdraw" in form:
+            translations.withdraw_correction(*acting(), paper_id)
+        else:
+            translations.correct(*acting(), paper_id, form["title"], form["summary"])
+    return redirect(url_for("pages.paper", paper_id=paper_id), 303)
+
+
+@blueprint.post("/lists/<list_id>/chinese")
+def translate_list(list_id: str) -> ResponseReturnValue:
+    if not may_ask_model():
+        raise ModelUnavailable("This site has no language model.")
+    if left := translations.ask_for_list(*acting(), list_id):
+        text = _("%(count)s papers are past your limit for a day. Ask for them tomorrow.")
+        flash(text % {"count": f"{left:,}"}, "error")
+    return redirect(url_for("lists.one", list_id=list_id), 303)
+
+
+def _choice() -> str | None:
+    wishes = (request.args.get("chinese"), request.cookies.get("chinese"))
+    return next((wish for wish in wishes if wish in _CHOICES), None)
+
+
+def _marker() -> Marker:
+    if "chinese_marker" not in g:
+        query = request.args.get("q", "")
+        meaning = services().searcher.interpret(query if HAS_CJK.search(query) else "")
+        g.chinese_marker = Marker(compile_query(meaning).sought)
+    marker: Marker = g.chinese_marker
+    return marker
+
+
+def _drawn(paper_id: str, made: Translation | None, **options: bool) -> Markup:
+    def marked(text: str) -> Markup:
+        return Markup(to_html((Span(text),), _marker().marks("translation", simplified(text))))
+
+    draw = get_template_attribute("parts/chinese.html", "beside")
+    return Markup(draw(paper_id, made, marked, (MAX_TITLE, MAX_SUMMARY), **options).strip())
