@@ -13,7 +13,7 @@ from papersearch.search.results import paper_json
 from papersearch.search.suggestions import suggest as suggestions_for
 from papersearch.team import library
 from webapp.access import Level, open_to
-from webapp.api import results
+from webapp.api import fields, results
 from webapp.api.operations import operation
 from webapp.api.queries import EVERY, MATCHING, parameters
 from webapp.services import acting, requested_search, services
@@ -25,10 +25,10 @@ _TYPED_NAME = (str, Field("", description="What has been typed of the name."))
 
 @blueprint.get("/api/search")
 @open_to(Level.READER)
-@operation(query=parameters(*EVERY), reply=results.Results)
+@operation(query=parameters(*EVERY, fields=fields.PARAMETER), reply=results.Results)
 def search() -> dict[str, Any]:
     """Search the papers"""
-    return services().searcher.search(requested_search()).to_json()
+    return fields.trimmed(services().searcher.search(requested_search()).to_json())
 
 
 @blueprint.get("/api/authors")
