@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from indexer.readers import venues
 from indexer.readers.labelled import labels
@@ -139,7 +140,7 @@ def _add_title(citation: Citation, line: str) -> None:
 def _marked_titles(line: str) -> Iterator[tuple[str, str, str]]:
     """Spans that may be the title, the likeliest first, with the text before and after each."""
     short = []
-    for span in _MARKED.finditer(line):
+    for span in islice(_MARKED.finditer(line), _MAX_LINES):
         before, after = line[: span.start()], line[span.end() :]
         inner = next(filter(None, span.groupdict().values()))
         text = inline.unmarked(inner).strip(f" {GAP}")
@@ -154,7 +155,7 @@ def _marked_titles(line: str) -> Iterator[tuple[str, str, str]]:
         if signs.length(text) > 2 or (" " in text and text.endswith(".")):
             yield before, text, after
         elif not re.match(r":? ?\w", inline.unmarked(after)) or (
-            after[0] != ":" and is_detail(sentences(chunks_of(after)[0])[0])
+            after[0] != ":" and is_detail(sentences(chunks_of(after[:200])[0])[0])
         ):
             short.append((before, text, after))
     yield from short

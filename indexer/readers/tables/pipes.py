@@ -52,7 +52,9 @@ def recognises(source: Source) -> bool:
 
 
 def has_papers(source: Source) -> bool:
-    return any(_header(table, source) for table in _tables(enumerate(source.head.split("\n"), 1)))
+    return "|" in source.head and any(
+        _header(table, source) for table in _tables(enumerate(source.head.split("\n"), 1))
+    )
 
 
 def read(source: Source) -> Iterator[Entry | Problem]:

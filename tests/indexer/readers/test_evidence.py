@@ -168,6 +168,13 @@ def test_one_unwrapper(read):
         assert "fine-tuning" in read(text).only.abstract
 
 
+def test_an_item_of_many_bold_words_is_not_slow(read):
+    start = time.process_time()
+    items = f"- [{TITLE}](https://example.org/a.pdf)\n" * 3
+    assert read(f"{items}- {'，</b>A.' * 3000}](Tavi Orm").titles[:3] == [TITLE] * 3
+    assert time.process_time() - start < 1
+
+
 @pytest.mark.parametrize("unit", ["[", "[a](", "(", "**a", " ", "\t", '"', "<a ", "A b, ", "a\n", "- a\n"])  # fmt: skip
 @pytest.mark.parametrize(
     "form",
