@@ -1,12 +1,16 @@
 """Facet values as the page shows them: each with the search that toggles it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from papersearch.paper import PATH_SEPARATOR
 from papersearch.search.facets import FACETS, WHOLE_AREA, FacetValue
 from papersearch.search.parameters import Search
 from papersearch.search.results import Results
+from papersearch.store.marks import KEEP, SKIP, UNREAD
+from papersearch.store.tags import key as tag_key
 from papersearch.team.marks import Triage
+from papersearch.team.tags import names_in
 from webapp.i18n import _, reason
 from webapp.presenting import area_label, search_url, value_label
 
@@ -65,7 +69,7 @@ def choices(
 
 def chips(search: Search, triage: Triage | None, results: Results | None = None) -> list[Choice]:
     """Everything that narrows the search, each with the search that is without it."""
-    scoped = scope_choices(search, triage).values() if triage else ()
+    scoped = scope_choices(search, triage).values() if triage and search.scope else ()
     found = [choice for group in scoped for choice in group if choice.selected]
     for name, typed in search.filters.items():
         counted = results.facets[name] if results else [FacetValue(one, 0, True) for one in typed]
@@ -86,27 +90,50 @@ def widened(search: Search) -> Search | None:
     )
 
 
-def scope_choices(search: Search, triage: Triage) -> dict[str, list[Choice]]:
-    """The filters by the team's own data. They have no counts: each would cost a search."""
+def scope_choices(
+    search: Search, triage: Triage, tags: Sequence[FacetValue] | None = None
+) -> dict[str, list[Choice]]:
+    """The filters by the team's own data. Only tags have counts: each other would cost a search."""
+
+    def url(**changes: str | None) -> str:
+        scope = {**search.scope, "asof": None, **changes}
+        return search_url(search, page=1, scope={key: one for key, one in scope.items() if one})
 
     def choice(name: str, value: str, label: str) -> Choice:
         selected = search.scope.get(name) == value
-        others = {key: kept for key, kept in search.scope.items() if key not in (name, "asof")}
-        url = search_url(search, page=1, scope=others if selected else others | {name: value})
-        return Choice(f"{name}:{value}", label, None, selected, url)
+        link = url(**{name: None if selected else value})
+        return Choice(f"{name}:{value}", label, None, selected, link)
 
-    reading = [
-        choice("status", "unread", _("Nobody has read it") if triage.me.name else _("Unread")),
-        choice("status", "keep", _("Kept")),
-        choice("status", "skip", _("Skipped")),
-    ]
-    if (triage.me.name and triage.lists) or "assigned" in search.scope:
+    def statuses(by: str | None, *labels: str) -> Iterator[Choice]:
+        for status, label in zip((UNREAD, KEEP, SKIP), labels, strict=True):
+            same_by = search.scope.get("by") == by or not triage.me.name
+            selected = search.scope.get("status") == status and same_by
+            link = url(status=None, by=None) if selected else url(status=status, by=by)
+            yield Choice(f"status:{status}{':me' if by else ''}", label, None, selected, link)
+
+    chosen = names_in(search.scope.get("tag", ""))
+
+    def tag(value: FacetValue) -> Choice:
+        name = str(value.value)
+        others = [one for one in chosen if tag_key(one) != tag_key(name)]
+        link = url(tag=",".join(others if value.selected else [*others, name]))
+        return Choice(f"tag:{name}", name, value.count, value.selected, link)
+
+    mine = statuses("me", _("I have not read it"), _("Kept by me"), _("Skipped by me"))
+    unread = _("Nobody has read it") if triage.me.name else _("Unread")
+    note = search.scope.get("note", "*")
+    noted = _("Has a note") if note == "*" else _("In notes: %(words)s") % {"words": note[:80]}
+    reading = [choice("note", note, noted)]
+    if triage.me.name or "assigned" in search.scope:
         reading.insert(0, choice("assigned", "me", _("Assigned to me")))
     if since := search.scope.get("since"):
         reading.append(choice("since", since, _("New since you last looked")))
     return {
         "list": [choice("list", str(one.id), one.name) for one in triage.lists],
         "reading": reading,
+        "mine": list(mine) if triage.me.name else [],
+        "team": list(statuses(None, unread, _("Kept"), _("Skipped"))),
+        "tag": list(map(tag, tags or [FacetValue(name, 0, True) for name in chosen])),
     }
 
 

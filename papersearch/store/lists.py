@@ -20,7 +20,7 @@ _HOLDING = (
     .select_from(lists)
     .outerjoin(_HELD, _HELD.c.list_id == lists.c.id)
     .outerjoin(members, members.c.id == _HELD.c.assignee_id)
-    .order_by(lists.c.id.desc(), _HELD.c.paper_id != _HELD.c.paper, _HELD.c.paper_id)
+    .order_by(lists.c.id.desc(), _HELD.c.paper_id != _HELD.c.paper, _HELD.c.assignee_id)
 )
 
 
@@ -129,13 +129,20 @@ def assign(connection: Connection, list_id: int, paper_ids: Sequence[str], membe
         connection.execute(entries.where(belongs_to(list_entries, chunk)))
 
 
-def assignees(connection: Connection, list_id: int) -> Assignees:
-    """The list's papers in order of arrival."""
-    return _entries(connection, list_entries.c.list_id == list_id).get(list_id, {})
+def assignees(connection: Connection, list_id: int, after: int | None = None) -> Assignees:
+    """The list's papers in order of arrival, or those of them after a position."""
+    return _entries(connection, list_entries.c.list_id == list_id, after=after).get(list_id, {})
 
 
-def assignees_by_list(connection: Connection) -> dict[int, Assignees]:
-    return _entries(connection)
+def assignees_by_list(connection: Connection, after: int | None = None) -> dict[int, Assignees]:
+    return _entries(connection, after=after)
+
+
+def page(connection: Connection, list_id: int, offset: int, size: int) -> list[str]:
+    """Some of the list's papers, in order of arrival."""
+    entry = resolved(list_entries).where(list_entries.c.list_id == list_id).subquery().c
+    query = select(entry.paper, entry.position).distinct().order_by(entry.position)
+    return list(connection.scalars(query.offset(offset).limit(size)))
 
 
 def holding(
@@ -150,11 +157,14 @@ def holding(
     return found
 
 
-def _entries(connection: Connection, *conditions: ColumnElement[bool]) -> dict[int, Assignees]:
+def _entries(
+    connection: Connection, *conditions: ColumnElement[bool], after: int | None = None
+) -> dict[int, Assignees]:
     """Of two entries that a merge made one, the surviving paper's assignee comes first."""
     query = resolved(list_entries).where(*conditions)
     columns = query.selected_columns
-    query = query.order_by(columns.position, columns.paper_id != columns.paper, columns.paper_id)
+    query = query if after is None else query.where(columns.position > after)
+    query = query.order_by(columns.position, columns.paper_id != columns.paper, columns.assignee_id)
     found: dict[int, Assignees] = {}
     for row in connection.execute(query):
         entries = found.setdefault(row.list_id, {})

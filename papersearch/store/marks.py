@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, select
 
-from papersearch.store import changes, clock
+from papersearch.store import changes, clock, notes
 from papersearch.store.database import upsert
 from papersearch.store.members import Member
 from papersearch.store.resolving import IDS, belongs_to, resolved
 from papersearch.store.rows import in_chunks
 from papersearch.store.schema import members
-from papersearch.store.schema.triage import marks
+from papersearch.store.schema.triage import list_entries, marks
 
 KEEP, SKIP, UNREAD = "keep", "skip", "unread"
 MAX_NOTE = 10_000
@@ -50,19 +50,36 @@ def of_papers(connection: Connection, paper_ids: Sequence[str]) -> dict[str, lis
         for row in connection.execute(_OF_PAPERS, {"ids": chunk}):
             by_member = found.setdefault(row.paper, {})
             mark = by_member.get(row.member_id) or Mark(row.member_id, row.name)
-            notes = (*mark.notes, Note(row.paper_id, row.note)) if row.note else mark.notes
+            written = (*mark.notes, Note(row.paper_id, row.note)) if row.note else mark.notes
             by_member[row.member_id] = replace(
-                mark, verdict=row.verdict or mark.verdict, notes=notes
+                mark, verdict=row.verdict or mark.verdict, notes=written
             )
     return {paper: list(by_member.values()) for paper, by_member in found.items()}
 
 
-def verdicts(connection: Connection) -> dict[str, dict[int, str]]:
-    """For every paper that has been read, its readers' verdicts, the first reader first."""
+def verdicts(
+    connection: Connection,
+    list_id: int | None = None,
+    member_id: int | None = None,
+    after: int | None = None,
+) -> dict[str, dict[int, str]]:
+    """For every paper that has been read, its readers' verdicts, the first reader first.
+
+    The arguments narrow it to a list, to one reader, and to the papers after a position.
+    """
     query = resolved(marks).where(marks.c.verdict.is_not(None)).order_by(*_OLDEST_FIRST)
+    columns = query.selected_columns
+    if list_id is not None:
+        listed = resolved(list_entries).where(list_entries.c.list_id == list_id).subquery()
+        query = query.where(columns.paper.in_(select(listed.c.paper)))
+    if member_id is not None:
+        query = query.where(marks.c.member_id == member_id)
+    if after is not None:
+        query = query.where(columns.position > after)
     found: dict[str, dict[int, str]] = {}
-    for row in connection.execute(query):
-        found.setdefault(row.paper, {})[row.member_id] = row.verdict
+    lean = query.with_only_columns(columns.paper, marks.c.member_id, marks.c.verdict)
+    for paper, reader, verdict in connection.execute(lean):
+        found.setdefault(paper, {})[reader] = verdict
     return found
 
 
@@ -91,3 +108,4 @@ def locked_note(connection: Connection, member: Member, paper_id: str) -> str:
 def set_note(connection: Connection, member: Member, paper_id: str, note: str) -> None:
     mine = marks.update().filter_by(member_id=member.id, paper_id=paper_id)
     connection.execute(mine.values(note=note))
+    notes.record(connection, paper_id, member.id, note)

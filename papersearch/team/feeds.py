@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import Connection
 
-from papersearch.errors import NotFound
+from papersearch.errors import BadParameter, NotFound
 from papersearch.paper import Paper
 from papersearch.search.searcher import Searcher
 from papersearch.store import arrivals, clock, locks, members, papers, schema, searches
@@ -28,6 +28,8 @@ def open_feed(
     is open keeps its token, and None is returned."""
     locks.hold(connection, "saved searches")
     saved = saved_searches.get.within(connection, member, search_id)
+    if "note" in saved.search.scope:
+        raise BadParameter("A search of the notes has no feed, since a feed needs no login.")
     if saved.feed_digest and not anew:
         return None
     token = secrets.token_urlsafe(24)

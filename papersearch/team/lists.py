@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from papersearch.errors import BadParameter, Forbidden
+from papersearch.paper import Paper
 from papersearch.store import lists, locks, papers
 from papersearch.store.lists import Addition, PaperList
 from papersearch.store.members import Member
@@ -54,6 +55,15 @@ def add_all(
 ) -> int:
     """Add the matches of a search, as one addition that can be undone."""
     return lists.add(connection, list_id, paper_ids, added_by=member)
+
+
+@reads
+def page(
+    connection: Connection, member: Member, list_id: int, offset: int, size: int
+) -> list[Paper]:
+    ids = lists.page(connection, list_id, offset, size)
+    rows = papers.load(connection, ids)
+    return [paper for id in ids if (paper := rows[id].paper)]
 
 
 @reads

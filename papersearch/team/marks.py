@@ -1,17 +1,21 @@
 """Each member's verdict and note on a paper. They hold in every list that the paper is in."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
 from papersearch.errors import BadParameter
-from papersearch.store import lists, marks, papers
+from papersearch.store import assignments, lists, marks, papers, tags
+from papersearch.store.assignments import Assignment
 from papersearch.store.lists import PaperList
 from papersearch.store.marks import KEEP, MAX_NOTE, SKIP, UNREAD, Mark
 from papersearch.store.members import Member
 from papersearch.team import validation
 from papersearch.team.transactions import reads, writes
+
+#: How many of the team's tags are offered under each paper.
+OFFERED_TAGS = 12
 
 
 @dataclass(frozen=True)
@@ -22,9 +26,13 @@ class Triage:
     marks: dict[str, list[Mark]]
     #: Every list, with those of the papers that it holds and their assignees.
     lists: dict[PaperList, dict[str, Member | None]]
+    tags: dict[str, list[str]] = field(default_factory=dict)
+    common_tags: Sequence[str] = ()
+    given: dict[str, list[Assignment]] = field(default_factory=dict)
 
     def touches(self, paper_id: str) -> bool:
-        return any(paper_id in some for some in (self.marks, *self.lists.values()))
+        kinds = (self.marks, self.tags, self.given, *self.lists.values())
+        return any(paper_id in some for some in kinds)
 
     def mine(self, paper_id: str) -> Mark:
         own = (mark for mark in self.marks.get(paper_id, ()) if mark.member_id == self.me.id)
@@ -33,8 +41,15 @@ class Triage:
 
 @reads
 def triage(connection: Connection, member: Member, paper_ids: Sequence[str]) -> Triage:
-    found = marks.of_papers(connection, paper_ids)
-    return Triage(member, found, lists.holding(connection, paper_ids))
+    common = tags.commonest(connection, OFFERED_TAGS)
+    return Triage(
+        member,
+        marks.of_papers(connection, paper_ids),
+        lists.holding(connection, paper_ids),
+        tags.of_papers(connection, paper_ids) if common else {},
+        common,
+        assignments.of_papers(connection, paper_ids) if member.name else {},
+    )
 
 
 def status(given: Collection[str | None]) -> str:

@@ -7,11 +7,13 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from papersearch.errors import BadParameter, Forbidden
+from papersearch.search import engine
 from papersearch.search.parameters import SCOPES, Restriction, Search
-from papersearch.store import arrivals, changes, lists, marks
-from papersearch.store.lists import Assignees
+from papersearch.search.searcher import Searcher
+from papersearch.store import arrivals, assignments, changes, lists, marks, notes, tags
 from papersearch.store.members import Member
 from papersearch.team.marks import status
+from papersearch.team.tags import names_in
 from papersearch.team.transactions import reads
 
 
@@ -28,41 +30,64 @@ def narrowed(connection: Connection, member: Member | None, search: Search) -> S
     if not scope:
         return search
     if member is None:
-        raise Forbidden("Only members may filter by lists, verdicts or what is new.")
+        raise Forbidden("Only members may filter by lists, verdicts, tags, notes or what is new.")
     for name, value in scope.items():
         if not re.fullmatch(SCOPES[name].pattern, value):
             raise BadParameter("{name} must be {what}.", name=name, what=SCOPES[name].expected)
-    listed = _lists(connection, scope)
-    read = marks.verdicts(connection) if "status" in scope else {}
+    since = int(scope["since"]) if "since" in scope else None
+    only, without = _by_reading(connection, member, scope, since)
+    if "note" in scope:
+        noted = notes.matching(connection, scope["note"])
+        only = noted if only is None else only & noted
+    if since is not None:
+        without |= arrivals.backfill_after(connection, since)
+    tagged = None
+    if "tag" in scope:
+        by_tag = tags.papers_by_tag(connection, names_in(scope["tag"]))
+        tagged = frozenset[str]().union(*by_tag.values())
+    return replace(search, restriction=Restriction(only, without, since, tagged))
+
+
+def in_notes(searcher: Searcher, member: Member, search: Search) -> tuple[Search, int] | None:
+    """The search for the same words in the team's notes, and its total, if it finds any."""
+    if not search.q or "note" in search.scope or not notes.any_exist(searcher.store):
+        return None
+    moved = replace(search, q="", rewrite="", page=1, scope={**search.scope, "note": search.q})
+    moved = narrowed(searcher.store, member, moved)
+    total = moved.restriction.only_ids and engine.count(searcher.cluster, searcher.matching(moved))
+    return (moved, total) if total else None
+
+
+def _by_reading(
+    connection: Connection, member: Member, scope: Mapping[str, str], since: int | None
+) -> tuple[frozenset[str] | None, frozenset[str]]:
+    """The papers that lists and verdicts allow, unless they allow all, and those they rule out."""
+    list_id = lists.get(connection, scope["list"]).id if "list" in scope else None
+    reader = member.id if "by" in scope else None
+    if list_id is not None:
+        listed = {list_id: lists.assignees(connection, list_id, since)}
+    else:
+        listed = lists.assignees_by_list(connection, since) if "assigned" in scope else {}
+    read = marks.verdicts(connection, None, reader, since) if "status" in scope else {}
     # Read last, so that it covers every change that the lines above can have seen.
     for change in changes.since(connection, int(scope["asof"])) if "asof" in scope else ():
-        if change.list_id is None:
+        if change.list_id is None and reader in (None, change.member_id):
             read.setdefault(change.paper, {})[change.member_id] = change.verdict
-        elif listed and change.list_id in listed:
+        elif change.list_id in listed:
             listed[change.list_id][change.paper] = change.member_id
-    only, without = None, frozenset[str]()
-    if listed is not None:
+    only = None
+    if "list" in scope or "assigned" in scope:
+        given = assignments.every(connection, member.id) if list_id is None else []
         only = frozenset(
             paper
             for entries in listed.values()
             for paper, assignee in entries.items()
             if "assigned" not in scope or assignee == member.id
-        )
-    if wanted := scope.get("status"):
-        among = read if only is None else only
-        fitting = frozenset(p for p in among if status(read.get(p, {}).values()) == wanted)
-        if only is None and wanted == marks.UNREAD:
-            without = frozenset(read) - fitting
-        else:
-            only = fitting
-    since = int(scope["since"]) if "since" in scope else None
-    if since is not None:
-        without |= arrivals.backfill_after(connection, since)
-    return replace(search, restriction=Restriction(only, without, since))
-
-
-def _lists(connection: Connection, scope: Mapping[str, str]) -> dict[int, Assignees] | None:
-    if "list" in scope:
-        list_id = lists.get(connection, scope["list"]).id
-        return {list_id: lists.assignees(connection, list_id)}
-    return lists.assignees_by_list(connection) if "assigned" in scope else None
+        ).union(one.paper_id for one in given)
+    if not (wanted := scope.get("status")):
+        return only, frozenset()
+    among = read if only is None else only
+    fitting = frozenset(p for p in among if status(read.get(p, {}).values()) == wanted)
+    if only is None and wanted == marks.UNREAD:
+        return None, frozenset(read) - fitting
+    return fitting, frozenset()

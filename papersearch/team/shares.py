@@ -8,10 +8,9 @@ from itertools import chain, repeat
 from sqlalchemy import Connection
 
 from papersearch.errors import BadParameter
-from papersearch.store import lists, marks, members
+from papersearch.store import lists, marks, members, tallies
 from papersearch.store.lists import Assignees, PaperList
 from papersearch.store.members import Member
-from papersearch.team.marks import status
 from papersearch.team.transactions import reads, writes
 
 Verdicts = Mapping[str, Mapping[int, str]]
@@ -44,17 +43,12 @@ class Progress:
 @reads
 def progress(connection: Connection, member: Member, list_id: str | int) -> Progress:
     found = lists.get(connection, list_id)
-    entries = lists.assignees(connection, found.id)
-    return _progress(found, entries, marks.verdicts(connection), members.everyone(connection))
+    return _progress(connection, [found], found.id)[0]
 
 
 @reads
 def progress_of_all(connection: Connection, member: Member) -> list[Progress]:
-    entries, verdicts = lists.assignees_by_list(connection), marks.verdicts(connection)
-    team = members.everyone(connection)
-    return [
-        _progress(one, entries.get(one.id, {}), verdicts, team) for one in lists.every(connection)
-    ]
+    return _progress(connection, lists.every(connection), None)
 
 
 @writes
@@ -67,7 +61,7 @@ def share_out(connection: Connection, list_id: str | int, among: Sequence[Member
     if not among or any(member.is_disabled for member in among):
         raise BadParameter("Choose at least one member, and none who is disabled.")
     before = lists.assignees(connection, found.id)
-    after = dealt(before, marks.verdicts(connection), [member.id for member in among])
+    after = dealt(before, marks.verdicts(connection, found.id), [member.id for member in among])
     moved = defaultdict(list)
     for paper, member_id in after.items():
         if member_id != before[paper]:
@@ -96,16 +90,20 @@ def dealt(before: Assignees, verdicts: Verdicts, among: Sequence[int]) -> dict[s
     return after | dict(zip((paper for paper in unread if paper not in after), places, strict=True))
 
 
-def _progress(
-    found: PaperList, entries: Assignees, verdicts: Verdicts, team: Sequence[Member]
-) -> Progress:
-    counts: dict[int | None, Counter[str]] = defaultdict(Counter)
-    for paper, assignee in entries.items():
-        readers = verdicts.get(paper, {})
-        outcome = status(readers.values())
-        # The credit goes to someone who gave that verdict: the assignee, if they did.
-        givers = [reader for reader, verdict in readers.items() if verdict == outcome]
-        counts[givers[0] if givers and assignee not in givers else assignee][outcome] += 1
-    holders = [(member, member.id if member else None) for member in (*team, None)]
-    shares = {member: Tally(**counts[id]) for member, id in holders if id in counts}
-    return Progress(found, Tally(**sum(counts.values(), Counter[str]())), shares)
+def _progress(connection: Connection, of: Sequence[PaperList], only: int | None) -> list[Progress]:
+    counts: dict[tuple[int, int | None], Counter[str]] = defaultdict(Counter)
+    totals: dict[int, Counter[str]] = defaultdict(Counter)
+    for list_id, member_id, status, count in tallies.count(connection, only):
+        counts[list_id, member_id][status] += count
+        totals[list_id][status] += count
+    holders = [
+        (member, member.id if member else None) for member in (*members.everyone(connection), None)
+    ]
+    return [
+        Progress(
+            one,
+            Tally(**totals[one.id]),
+            {who: Tally(**counts[one.id, id]) for who, id in holders if (one.id, id) in counts},
+        )
+        for one in of
+    ]

@@ -61,6 +61,7 @@ const ON_A_PAPER = {
   u: (paper) => decide(paper, ""),
   n: (paper) => unfold(paper.querySelector(".noting"), "textarea"),
   a: (paper) => unfold(paper.querySelector(".listing"), ".pick"),
+  t: (paper) => unfold(paper.querySelector(".tagging"), "[name=name]"),
   o: (paper) => paper.querySelector(".about > h2 a")?.click(),
   e: toggleAbstract,
   c: (paper) => paper.querySelector(".cite").click(),

@@ -87,24 +87,26 @@ export function close(details) {
   (details.closest("[data-paper]") ?? details.querySelector("summary")).focus({ preventScroll: true });
 }
 
-function changeLists(form, button) {
+// For the panel of lists and the panel of tags alike.
+function changePicks(form, button) {
   const fields = button?.name ? { [button.name]: button.value } : {};
+  const kind = form.closest(".tagging") ? ".tagging" : ".listing";
   inTurn(form, async () => {
     if (!form.isConnected) return true;
     const { fresh, done } = await send(form, fields);
     if (!fresh) return done;
     if (form.contains(document.activeElement)) close(form.closest("details"));
-    const panel = fresh.querySelector(".panel");
+    const panel = fresh.querySelector(`${kind} .panel`);
     form.replaceWith(panel);
-    offerNewLists([...panel.querySelectorAll(".pick")]);
+    offerNew([...panel.querySelectorAll(".pick")], kind === ".listing" ? ":is(.listing, #add-all)" : kind);
     return true;
   });
 }
 
-// A list that was made under one paper can be picked under the others.
-function offerNewLists(picks) {
-  for (const holder of document.querySelectorAll(".picks")) {
-    for (const pick of picks.filter(({ value }) => !holder.querySelector(`[value="${value}"]`))) {
+// A list or a tag that was made under one paper can be picked under the others.
+function offerNew(picks, within) {
+  for (const holder of document.querySelectorAll(`${within} .picks`)) {
+    for (const pick of picks.filter(({ value }) => !holder.querySelector(`[value="${CSS.escape(value)}"]`))) {
       const offered = Object.assign(pick.cloneNode(true), { name: "add" });
       offered.setAttribute("aria-pressed", "false");
       holder.prepend(offered);
@@ -117,7 +119,7 @@ document.addEventListener("submit", (event) => {
   if (!form.closest(".strip")) return;
   event.preventDefault();
   if (form.matches(".verdicts")) return decide(form.closest(".strip"), submitter.value);
-  if (form.matches(".panel")) return changeLists(form, submitter);
+  if (form.matches(".panel")) return changePicks(form, submitter);
   saveNote(form);
   close(form.closest("details"));
 });

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from papersearch.team import accounts, lists, shares
+from papersearch.search.parameters import Search
+from papersearch.search.results import Hit
+from papersearch.team import accounts, assignments, lists, marks, shares
 from webapp.forms import removing, reporting
 from webapp.i18n import _, ngettext
 from webapp.redirects import go_back
@@ -27,7 +29,11 @@ def chosen_list() -> str | int:
 
 @blueprint.get("")
 def every() -> str:
-    return render_template("lists.html", lists=shares.progress_of_all(*acting()))
+    return render_template(
+        "lists.html",
+        lists=shares.progress_of_all(*acting()),
+        pending=assignments.pending(*acting()),
+    )
 
 
 @blueprint.post("")
@@ -53,8 +59,13 @@ def add_matches() -> ResponseReturnValue:
 @blueprint.get("/<list_id>")
 def one(list_id: str) -> str:
     progress = shares.progress(*acting(), list_id)
+    paging = Search.from_pairs([("page", request.args.get("page", ""))])
+    shown = lists.page(*acting(), progress.of.id, paging.offset, paging.size)
     return render_template(
         "list.html",
+        paging=paging,
+        hits=list(map(Hit, shown)),
+        triage=marks.triage(*acting(), [paper.id for paper in shown]),
         progress=progress,
         team=[member for member in accounts.everyone(*acting()) if not member.is_disabled],
         additions=lists.additions(*acting(), progress.of.id),

@@ -1,4 +1,4 @@
-"""The forms under a paper: verdict, note and lists.
+"""The forms under a paper: verdict, note, lists and tags.
 
 A plain form is sent back to its page. The page's script adds `part`, and gets the strip alone.
 """
@@ -6,7 +6,7 @@ A plain form is sent back to its page. The page's script adds `part`, and gets t
 from flask import Blueprint, flash, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from papersearch.team import library, lists, marks
+from papersearch.team import library, lists, marks, tags
 from webapp.forms import reporting
 from webapp.i18n import _
 from webapp.redirects import go_back
@@ -37,6 +37,17 @@ def listing(paper_id: str) -> ResponseReturnValue:
             lists.remove(*acting(), request.form["remove"], paper_id)
         else:
             lists.add(*acting(), chosen_list(), [paper_id])
+    return _answer(paper_id)
+
+
+@blueprint.post("/tags")
+def tagging(paper_id: str) -> ResponseReturnValue:
+    form = request.form
+    with reporting():
+        if "remove" in form:
+            tags.change(*acting(), paper_id, remove=[form["remove"]])
+        else:
+            tags.change(*acting(), paper_id, add=[form.get("add") or form.get("name", "")])
     return _answer(paper_id)
 
 

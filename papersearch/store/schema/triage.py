@@ -1,6 +1,6 @@
-"""Lists, marks and saved searches.
+"""Lists, marks, tags, assignments and saved searches.
 
-Entries and marks stay on the paper id that they were made on, whatever is merged later.
+Rows stay on the paper id that they were made on, whatever is merged later.
 """
 
 from sqlalchemy import Column, ForeignKey, Integer, Table, Text
@@ -50,6 +50,35 @@ marks = Table(
     Column("verdict", Text),
     Column("decided_at", Text),
     Column("note", Text, nullable=False),
+)
+
+# Each note's words as they are searched for. Most marks have no note, so this table is small.
+note_words = Table(
+    "note_words",
+    metadata,
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("member_id", ForeignKey("members.id"), primary_key=True),
+    Column("words", Text, nullable=False),
+)
+
+tags = Table(
+    "tags",
+    metadata,
+    Column("paper_id", ForeignKey("papers.id"), primary_key=True),
+    Column("name_key", Text, primary_key=True, index=True),
+    Column("name", Text, nullable=False),
+)
+
+# One paper given to one member, outside any list. `due` is an ISO date.
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("paper_id", ForeignKey("papers.id"), nullable=False, index=True),
+    Column("reader_id", ForeignKey("members.id"), nullable=False),
+    Column("giver_id", ForeignKey("members.id"), nullable=False),
+    Column("due", Text),
+    sqlite_autoincrement=True,
 )
 
 # `query` is a URL's query string. Papers after the position `seen` are new to the member.

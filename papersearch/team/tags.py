@@ -1,0 +1,88 @@
+"""Tags belong to the whole team: any member may put one on a paper or take it off."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from papersearch.errors import BadParameter
+from papersearch.search import engine
+from papersearch.search.facets import FacetValue
+from papersearch.search.parameters import Restriction, Search
+from papersearch.search.searcher import Searcher
+from papersearch.store import locks, papers, tags
+from papersearch.store.members import Member
+from papersearch.team import validation
+from papersearch.team.transactions import reads, writes
+
+MAX_TAG, MAX_ON_A_PAPER = 40, 30
+#: The facet counts this many of the commonest tags, and the selected ones.
+COUNTED = 100
+
+
+def names_in(typed: str) -> list[str]:
+    """Commas part tags, so no tag holds one."""
+    names = (" ".join(one.split()) for one in re.split("[,，、]", validation.text(typed)))
+    return list({tags.key(name): name for name in names if name}.values())
+
+
+@reads
+def every(connection: Connection, member: Member) -> dict[str, set[str]]:
+    """Each tag's papers, the commonest tag first."""
+    return dict(sorted(tags.papers_by_tag(connection).items(), key=lambda one: -len(one[1])))
+
+
+@reads
+def of_paper(connection: Connection, member: Member, paper_id: str) -> list[str]:
+    paper_id = papers.get(connection, paper_id).id
+    return tags.of_papers(connection, [paper_id]).get(paper_id, [])
+
+
+@writes
+def change(
+    connection: Connection,
+    member: Member,
+    paper_id: str,
+    add: Sequence[str] = (),
+    remove: Sequence[str] = (),
+) -> list[str]:
+    """Returns the paper's tags as they then are."""
+    paper_id = papers.get(connection, paper_id).id
+    added, removed = names_in(",".join(add)), set(map(tags.key, names_in(",".join(remove))))
+    if not (added or removed) or any(len(name) > MAX_TAG for name in added):
+        raise BadParameter("Give it a name of 1 to {most} characters.", most=MAX_TAG)
+    locks.hold(connection, "tags")
+    had = set(map(tags.key, of_paper.within(connection, member, paper_id)))
+    if added and len(had - removed | set(map(tags.key, added))) > MAX_ON_A_PAPER:
+        raise BadParameter("A paper has at most {most} tags.", most=MAX_ON_A_PAPER)
+    for name in had & removed:
+        tags.remove(connection, paper_id, name)
+    for name in added:
+        tags.add(connection, paper_id, name)
+    return of_paper.within(connection, member, paper_id)
+
+
+def facet(searcher: Searcher, member: Member | None, search: Search) -> list[FacetValue]:
+    """Counted under every filter but its own, like the other facets. The index knows no tags, so
+    their papers are sent as ids. Visitors of a public site get none."""
+    selected = {tags.key(name): name for name in names_in(search.scope.get("tag", ""))}
+    if member is None or not (selected or tags.any_exist(searcher.store)):
+        return []
+    tagged = {
+        name: frozenset(ids)
+        for place, (name, ids) in enumerate(every(searcher.store, member).items())
+        if selected.pop(tags.key(name), None) or place < COUNTED
+    } | dict.fromkeys(selected.values(), frozenset[str]())
+    if not tagged:
+        return []
+    untagged = replace(search, restriction=replace(search.restriction, tagged_ids=None))
+    each = [Restriction(ids).clauses()[0] for ids in tagged.values()]
+    counting = {"tag": {"filters": {"filters": each}}}
+    answer = engine.ask(searcher.cluster, query=searcher.matching(untagged), aggs=counting, size=0)
+    chosen = set(map(tags.key, names_in(search.scope.get("tag", ""))))
+    values = (
+        FacetValue(name, bucket["doc_count"], tags.key(name) in chosen)
+        for name, bucket in zip(tagged, answer["aggregations"]["tag"]["buckets"], strict=True)
+    )
+    return sorted((one for one in values if one.count or one.selected), key=lambda one: -one.count)
