@@ -1,5 +1,5 @@
 PYTHON ?= python3
-PAPERS ?= examples/listing.txt
+PAPERS ?= examples/papers.jsonl
 VENV ?= .venv
 BIN := $(VENV)/bin
 DOCKER ?= docker

@@ -80,3 +80,9 @@ def _hashed(password: str) -> str:
     if not MIN_PASSWORD <= len(password) <= 1000:
         raise BadParameter("A password has {least} to 1000 characters.", least=MIN_PASSWORD)
     return generate_password_hash(password)
+
+
+@reads
+def active(connection: Connection, member: Member) -> list[Member]:
+    """Those who can be given papers to read."""
+    return [one for one in members.everyone(connection) if one.name and not one.is_disabled]

@@ -9,17 +9,13 @@ from papersearch.team import saved_searches, validation
 from papersearch.team.saved_searches import SavedSearch
 
 
-def papers_of(name: str) -> Search:
-    return Search.from_pairs([("author", name), ("sort", "newest")])
-
-
 def following(store: Store, member: Member, name: str) -> SavedSearch | None:
     """The member's saved search for just this author, however it spells the name."""
     for saved in saved_searches.of_member(store, member):
         search = saved.search
-        if not (search.q or search.scope or search.also) and search.filters.keys() == {"author"}:
-            if list(map(name_key, search.filters["author"])) == [name_key(name)]:
-                return saved
+        keys = {facet: list(map(name_key, values)) for facet, values in search.filters.items()}
+        if keys == {"author": [name_key(name)]} and not (search.q or search.scope or search.also):
+            return saved
     return None
 
 
@@ -28,7 +24,7 @@ def follow(searcher: Searcher, member: Member, name: str) -> SavedSearch:
         searcher.store,
         member,
         name[: validation.MAX_LABEL],
-        papers_of(name),
+        Search.from_pairs([("author", name), ("sort", "newest")]),
         saved_searches.newest_position(searcher),
     )
 

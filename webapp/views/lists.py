@@ -67,7 +67,7 @@ def one(list_id: str) -> str:
         hits=list(map(Hit, shown)),
         triage=marks.triage(*acting(), [paper.id for paper in shown]),
         progress=progress,
-        team=[member for member in accounts.everyone(*acting()) if not member.is_disabled],
+        team=accounts.active(*acting()),
         additions=lists.additions(*acting(), progress.of.id),
     )
 

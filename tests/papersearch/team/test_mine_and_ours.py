@@ -3,7 +3,6 @@
 import pytest
 from sqlalchemy import event, text
 
-from indexer.curation import rulings
 from papersearch.store import migrations, notes
 from tests.support.samples import FULL, LAUNDRY, numbered
 from tests.support.team import log_in, post
@@ -135,8 +134,7 @@ def test_all_of_it_survives_a_merge_an_undo_and_a_restore(site, tavi, nela):
         by = (nela.ids(tag="alpha"), nela.ids(tag="beta"), nela.ids(note="alpha"), nela.ids(note="beta"))  # fmt: skip
         return *by, [one["paper_id"] for one in given]
 
-    JOIN
-    site.cli("reindex")
+    site.cli("merges", "join", *ids)
     joined = tavi.ids()
     assert len(joined) == 1 and found() == (joined,) * 5
     assert ("both", 1, False) in tag_counts(nela)
