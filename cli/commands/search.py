@@ -11,13 +11,14 @@ from papersearch.search.parameters import SORTS, Search
 from papersearch.search.results import Hit, Results
 from papersearch.search.searcher import Searcher
 from papersearch.store.members import SOLO
+from papersearch.team import scopes, tags
 from papersearch.team.training import taught
 
 Answer = TypeVar("Answer")
 
 FILTER_OPTIONS = [
     click.Option([f"--{name}"], multiple=True, help=f"Only this {name}. May be repeated.")
-    for name in FACETS
+    for name in (*FACETS, "tag")
 ]
 
 
@@ -38,7 +39,8 @@ def search(query: tuple[str, ...], as_json: bool, **options: tuple[str, ...]) ->
     """Search the papers. With no QUERY, list them."""
     wanted = checked_search(query, options)
     with workspace() as here:
-        results = ask(here, lambda searcher: searcher.search(taught(here.store, SOLO, wanted)))
+        wanted = scopes.narrowed(here.store, SOLO, taught(here.store, SOLO, wanted))
+        results = ask(here, lambda searcher: tags.results_with_facet(searcher, SOLO, wanted))
     if as_json:
         print_json(results.to_json())
     else:

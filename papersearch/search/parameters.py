@@ -37,6 +37,8 @@ class Scope:
     pattern: str
     expected: Message
     about: str
+    #: Whether it may be given several times. Its values are then kept with commas between them.
+    repeats: bool = False
 
 
 _NUMBER = "[0-9]{1,9}", Message("a whole number of at most nine digits")
@@ -46,6 +48,14 @@ SCOPES = {
     "status": Scope(
         "unread|keep|skip", Message("unread, keep or skip"), "What the team's verdicts come to."
     ),
+    "by": Scope("me", Message("me"), "`status` counts your own verdicts alone."),
+    "tag": Scope(
+        "[^,]*(,[^,]*){0,99}",
+        Message("at most 100 tags"),
+        "Only papers with one of these tags. It repeats, and is a facet for members.",
+        repeats=True,
+    ),
+    "note": Scope(".+", Message("some words"), "Words of a member's note, or `*` for any note."),
     "since": Scope(*_NUMBER, "Only papers that arrived after this point; see a saved search."),
     "asof": Scope(*_NUMBER, "Lists and verdicts as they were then, so that pages do not shift."),
 }
@@ -59,6 +69,8 @@ class Restriction:
     not_ids: frozenset[str] = frozenset()
     #: Only papers that arrived after the one at this position.
     after_position: int | None = None
+    #: The papers of the chosen tags. They narrow what the rest finds, so the tags' counts hold.
+    tagged_ids: frozenset[str] | None = None
 
     def clauses(self) -> list[dict[str, Any]]:
         def among(ids: frozenset[str]) -> list[dict[str, Any]]:
@@ -120,7 +132,11 @@ class Search:
             q=given.get("q", [""])[-1],
             filters={name: _filter(name, given[name]) for name in FACETS if name in given},
             sort=sort,
-            scope={name: given[name][-1] for name in SCOPES if name in given},
+            scope={
+                name: ",".join(given[name]) if scope.repeats else given[name][-1]
+                for name, scope in SCOPES.items()
+                if name in given
+            },
             also=_also(given.get("also", [])),
             rewrite=given.get("rewrite", [""])[-1][:MAX_REWRITE],
             page=_number("page", given.get("page", ["1"])[-1], 10**9),
@@ -161,7 +177,7 @@ class Search:
         return filter_clauses(self.filters, without=without, inferred=self.with_inferred)
 
     def narrowings(self) -> list[Clause]:
-        return [
+        return Restriction(self.restriction.tagged_ids).clauses() + [
             Words().quoted(simplified(value))
             if name == "term"
             else filter_clauses({name: (value,)}, inferred=self.with_inferred)[0]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, Subquery, func, select
 
-from papersearch.store.marks import UNREAD
+from papersearch.store.marks import KEEP, UNREAD
 from papersearch.store.resolving import resolved
 from papersearch.store.schema.triage import list_entries, marks
 
@@ -26,23 +26,52 @@ def count(connection: Connection, list_id: int | None = None) -> Sequence[Row[*t
     entries = select(entry.list_id, entry.paper, assignee).group_by(entry.list_id, entry.paper)
     held = entries.cte("held")
 
-    mark = resolved(marks).where(marks.c.verdict.is_not(None)).subquery().c
-    age = func.row_number().over((mark.paper, mark.member_id), mark.decided_at.desc())
-    given = select(mark.paper, mark.member_id, mark.verdict, mark.decided_at, age.label("age"))
-    said = given.subquery().c
+    verdicts = _verdicts()
+    said = verdicts.c
 
     # "keep" sorts before "skip".
     is_other = said.member_id.is_distinct_from(held.c.assignee)
     rank = func.row_number().over(
-        (held.c.list_id, held.c.paper), (said.verdict, is_other, said.decided_at, said.member_id)
+        partition_by=(held.c.list_id, held.c.paper),
+        order_by=(said.verdict, is_other, said.decided_at, said.member_id),
     )
     outcomes = select(
         held.c.list_id,
         func.coalesce(said.member_id, held.c.assignee).label("member_id"),
         func.coalesce(said.verdict, UNREAD).label("status"),
         rank.label("rank"),
-    ).outerjoin_from(held, said.paper.table, (said.paper == held.c.paper) & (said.age == 1))
+    ).outerjoin_from(held, verdicts, said.paper == held.c.paper)
     outcome = outcomes.subquery().c
     kind = (outcome.list_id, outcome.member_id, outcome.status)
     counts = select(*kind, func.count()).where(outcome.rank == 1).group_by(*kind)
     return connection.execute(counts).all()
+
+
+def keepers_found(connection: Connection, list_id: int) -> tuple[int, int, tuple[int, ...]]:
+    """A list's size, how many of its papers are read, and each keeper's place among those."""
+    entry = resolved(list_entries).where(list_entries.c.list_id == list_id).subquery().c
+    said = _verdicts().c
+    place = func.row_number().over(order_by=(func.min(said.decided_at), said.paper))
+    judged = select(
+        func.min(said.verdict).label("status"),
+        place.label("place"),
+        func.count().over().label("read"),
+    )
+    read = judged.where(said.paper.in_(select(entry.paper))).group_by(said.paper).subquery().c
+    wanted = select(read.place, read.status).where(
+        (read.status == KEEP) | (read.place == read.read)
+    )
+    rows = connection.execute(wanted.order_by(read.place)).all()
+    size = connection.execute(select(func.count(entry.paper.distinct()))).scalar_one()
+    return size, rows[-1].place if rows else 0, tuple(at for at, status in rows if status == KEEP)
+
+
+def _verdicts() -> Subquery:
+    """Of a member's two verdicts on papers that a merge made one, the later counts."""
+    mark = resolved(marks).where(marks.c.verdict.is_not(None)).subquery().c
+    age = func.row_number().over(
+        partition_by=(mark.paper, mark.member_id), order_by=mark.decided_at.desc()
+    )
+    given = select(mark.paper, mark.member_id, mark.verdict, mark.decided_at, age.label("age"))
+    ranked = given.subquery()
+    return select(ranked).where(ranked.c.age == 1).subquery()

@@ -31,7 +31,7 @@ class Triage:
     given: dict[str, list[Assignment]] = field(default_factory=dict)
 
     def touches(self, paper_id: str) -> bool:
-        kinds = (self.marks, self.tags, self.given, *self.lists.values())
+        kinds: list[Collection[str]] = [self.marks, self.tags, self.given, *self.lists.values()]
         return any(paper_id in some for some in kinds)
 
     def mine(self, paper_id: str) -> Mark:

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from papersearch.store import lists, marks
+from papersearch.store import lists, tallies
 from papersearch.store.members import Member
-from papersearch.team.marks import status
 from papersearch.team.transactions import reads
 
 
@@ -25,9 +24,4 @@ class Curve:
 @reads
 def curve(connection: Connection, member: Member, list_id: str | int) -> Curve:
     """A paper takes its place from its first verdict."""
-    listed = lists.assignees(connection, lists.get(connection, list_id).id)
-    read = [
-        status(v.values()) for paper, v in marks.verdicts(connection).items() if paper in listed
-    ]
-    found_at = tuple(count for count, outcome in enumerate(read, 1) if outcome == marks.KEEP)
-    return Curve(len(listed), len(read), found_at)
+    return Curve(*tallies.keepers_found(connection, lists.get(connection, list_id).id))

@@ -10,6 +10,7 @@ from papersearch.errors import BadParameter
 from papersearch.search import engine
 from papersearch.search.facets import FacetValue
 from papersearch.search.parameters import Restriction, Search
+from papersearch.search.results import Results
 from papersearch.search.searcher import Searcher
 from papersearch.store import locks, papers, tags
 from papersearch.store.members import Member
@@ -63,12 +64,18 @@ def change(
     return of_paper.within(connection, member, paper_id)
 
 
+def results_with_facet(searcher: Searcher, member: Member | None, search: Search) -> Results:
+    results = searcher.search(search)
+    return replace(results, facets=results.facets | {"tag": facet(searcher, member, search)})
+
+
 def facet(searcher: Searcher, member: Member | None, search: Search) -> list[FacetValue]:
     """Counted under every filter but its own, like the other facets. The index knows no tags, so
     their papers are sent as ids. Visitors of a public site get none."""
     selected = {tags.key(name): name for name in names_in(search.scope.get("tag", ""))}
     if member is None or not (selected or tags.any_exist(searcher.store)):
         return []
+    chosen = set(selected)
     tagged = {
         name: frozenset(ids)
         for place, (name, ids) in enumerate(every(searcher.store, member).items())
@@ -80,9 +87,11 @@ def facet(searcher: Searcher, member: Member | None, search: Search) -> list[Fac
     each = [Restriction(ids).clauses()[0] for ids in tagged.values()]
     counting = {"tag": {"filters": {"filters": each}}}
     answer = engine.ask(searcher.cluster, query=searcher.matching(untagged), aggs=counting, size=0)
-    chosen = set(map(tags.key, names_in(search.scope.get("tag", ""))))
     values = (
         FacetValue(name, bucket["doc_count"], tags.key(name) in chosen)
         for name, bucket in zip(tagged, answer["aggregations"]["tag"]["buckets"], strict=True)
     )
-    return sorted((one for one in values if one.count or one.selected), key=lambda one: -one.count)
+    return sorted(
+        (one for one in values if one.count or one.selected),
+        key=lambda one: (-one.count, one.value),
+    )

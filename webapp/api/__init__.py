@@ -2,9 +2,9 @@
 
 from flask import Flask
 
-from webapp.api import lists, marks, openapi, search, searches
+from webapp.api import assignments, lists, marks, openapi, search, searches, tags
 
 
 def install(app: Flask) -> None:
-    for module in (lists, marks, openapi, search, searches):
+    for module in (assignments, lists, marks, openapi, search, searches, tags):
         app.register_blueprint(module.blueprint)

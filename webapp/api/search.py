@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, g, redirect, request, url_for
 from pydantic import Field
 
 from papersearch.search import engine
@@ -11,7 +11,7 @@ from papersearch.search.overview import overview
 from papersearch.search.ranking.similar import similar_papers
 from papersearch.search.results import paper_json
 from papersearch.search.suggestions import suggest as suggestions_for
-from papersearch.team import library
+from papersearch.team import library, tags
 from webapp.access import Level, open_to
 from webapp.api import fields, results
 from webapp.api.operations import operation
@@ -28,7 +28,8 @@ _TYPED_NAME = (str, Field("", description="What has been typed of the name."))
 @operation(query=parameters(*EVERY, fields=fields.PARAMETER), reply=results.Results)
 def search() -> dict[str, Any]:
     """Search the papers"""
-    return fields.trimmed(services().searcher.search(requested_search()).to_json())
+    found = tags.results_with_facet(services().searcher, g.member, requested_search())
+    return fields.trimmed(found.to_json())
 
 
 @blueprint.get("/api/authors")

@@ -16,7 +16,7 @@ from papersearch.search.parameters import Search
 from papersearch.search.ranking.similar import similar_papers
 from papersearch.search.results import Hit, Results
 from papersearch.search.suggestions import suggest
-from papersearch.team import arrivals, library, marks, scopes
+from papersearch.team import accounts, arrivals, assignments, authors, library, marks, scopes, tags
 from papersearch.team.marks import Triage
 from webapp import sidebar, turning
 from webapp.access import Level, open_to
@@ -43,12 +43,14 @@ def search() -> str:
         named = {"author": searcher.authors(wanted, typed)}
         results = replace(results, facets=results.facets | named)
     triage = _triage(results.hits + results.related)
+    is_home = g.member and not wanted.pairs()
+    tagged = tags.facet(searcher, g.member, wanted)
     return render_template(
         "search.html",
         triage=triage,
         moment=moment,
         turn=turn,
-        scopes=sidebar.scope_choices(wanted, triage) if triage else {},
+        scopes=sidebar.scope_choices(wanted, triage, tagged) if triage else {},
         search=wanted,
         results=results,
         sections=sidebar.sections(wanted, results),
@@ -56,7 +58,9 @@ def search() -> str:
         widened=None if results.is_whole else sidebar.widened(wanted),
         phrase=searcher.as_phrase(wanted) if results.total > 1 and not results.relaxed else None,
         typed=typed,
-        arrivals=arrivals.unseen(searcher, g.member) if g.member and not wanted.pairs() else None,
+        arrivals=arrivals.unseen(searcher, g.member) if is_home else None,
+        pending=assignments.pending(*acting(), own=True) if is_home else (),
+        noted=scopes.in_notes(searcher, g.member, wanted) if g.member else None,
         missing=_missing(wanted, results) if g.member else None,
     )
 
@@ -67,8 +71,8 @@ def author_choices() -> str:
     """The author list alone, for the find-as-you-type box."""
     wanted, typed = requested_search(), request.args.get("name", "").strip()
     found = services().searcher.authors(wanted, typed)
-    authors = sidebar.choices(wanted, "author", found, "narrow" not in request.args)
-    return render_template("parts/authors.html", authors=authors, typed=typed)
+    choices = sidebar.choices(wanted, "author", found, "narrow" not in request.args)
+    return render_template("parts/authors.html", authors=choices, typed=typed)
 
 
 @blueprint.get("/papers/<paper_id>")
@@ -92,6 +96,7 @@ def paper(paper_id: str) -> ResponseReturnValue:
         triage=_triage([Hit(found)]),
         origins=library.origins(*acting(), found.id) if g.member else (),
         edits=editing.edits_of(*acting(), found) if g.member else (),
+        team=accounts.active(*acting()) if g.member else (),
         similar=list(map(Hit, similar)),
     )
 
@@ -112,6 +117,7 @@ def author(name: str) -> str:
         search=wanted,
         results=results,
         triage=_triage(results.hits),
+        following=g.member and authors.following(*acting(), name),
         coauthors=searcher.coauthors(wanted),
     )
 

@@ -30,6 +30,7 @@ def test_filling_renaming_and_deleting(site, tavi, nela):
     assert (tavi.make_list(), tavi.marks(drift)) == (2, {"nela": (None, "Stays")})
 
 
+@pytest.mark.both_databases
 def test_splitting_again_leaves_finished_work_alone(site, tavi, nela):
     site.add(*numbered(10))
     add_member(site, "ruolan")

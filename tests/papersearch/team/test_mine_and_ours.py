@@ -83,8 +83,8 @@ def test_notes_from_before_they_were_searchable_are_found(site, solo):
     with site.store.writing() as connection:
         for table in ("tags", "assignments", "note_words"):
             connection.execute(text(f"DROP TABLE {table}"))
-        connection.execute(text("UPDATE alembic_version SET version_num = 'PREVIOUS'"))
-        migrations.upgrade(connection, "THIS")
+        connection.execute(text("UPDATE alembic_version SET version_num = '0015'"))
+        migrations.upgrade(connection, "0016")
         assert notes.matching(connection, "zebra") == {paper}
 
 
