@@ -1,5 +1,6 @@
 """Runs a search: interprets it, asks the engine, ranks, and explains."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from papersearch.search.facets import FACETS, FacetValue
 from papersearch.search.highlighting.explaining import Explainer
 from papersearch.search.highlighting.highlights import Marker
 from papersearch.search.names import authors
+from papersearch.search.names.roster import Roster
 from papersearch.search.parameters import MAX_WINDOW, SORTS, Search
 from papersearch.search.plans import Plan, falls_back, may_fall_back, plan_for
 from papersearch.search.query import spelling
@@ -36,6 +38,7 @@ class Searcher:
         self.cluster = cluster
         self.store = store
         self.reranker = reranking.Reranker(cluster.settings, store)
+        self._roster = Roster(cluster, store)
 
     @cached_property
     def learner(self) -> "Learner":
@@ -86,8 +89,12 @@ class Searcher:
 
     def authors(self, search: Search, typed: str) -> list[FacetValue]:
         """The author facet of `search`, narrowed to names whose words start as typed."""
+        word, size = name_key(typed), FACETS["author"].size
+        is_simple = re.fullmatch("[a-z]{1,14}", word) and not (search.q or search.is_narrowed)
+        if is_simple and (known := self._roster.starting_with(word, size)) is not None:
+            return authors.spelt(self.store, known)
         plan = self.plan(search)
-        if not name_key(typed):
+        if not word:
             counting = facets.aggregations(
                 search.filters, only="author", inferred=search.with_inferred
             )
@@ -95,7 +102,7 @@ class Searcher:
             found = facets.read_counts("author", counted["aggregations"], search.filters)
             return authors.spelt(self.store, found)
         among = plan.matching(without="author")
-        found = authors.starting_with(self.cluster, typed, FACETS["author"].size, among)
+        found = authors.starting_with(self.cluster, typed, size, among)
         selected = facets.terms_of("author", search.filters)
         return authors.spelt(self.store, [replace(v, selected=v.value in selected) for v in found])
 
