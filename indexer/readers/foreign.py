@@ -74,6 +74,8 @@ def _binary(source: Source) -> str | None:
 
 def _markup(source: Source) -> str | None:
     start = source.head.lstrip()
+    if re.match(r"<(?:div|h[1-6]|table|picture)\b", start) and re.search(r"\n#+ ", source.head):
+        return None  # A Markdown page, which may open with a tag.
     kinds = (what for sign, what in _MARKUP if re.match(sign, start, re.IGNORECASE | re.DOTALL))
     return next(kinds, None)
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any
 
 from papersearch.cluster import Cluster
 from papersearch.search import engine
@@ -44,11 +43,6 @@ class Plan:
     def matching(self, without: str | None = None) -> Clause:
         filters = self.search.filter_clauses(without)
         return narrowed(self.unfiltered(), filters)
-
-    def in_order(self, hits: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        """A description's hits, the best first. A hit's last sort value is its position."""
-        rank = {at: place for place, at in enumerate(self.found.positions if self.found else ())}
-        return sorted(hits, key=lambda hit: rank[hit["sort"][-1]])
 
 
 def plan_for(

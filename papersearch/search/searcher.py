@@ -2,27 +2,24 @@
 
 import re
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from papersearch.cluster import Cluster
-from papersearch.encoder import Vector
 from papersearch.names import name_key
-from papersearch.search import engine, facets
+from papersearch.search import dead_ends, engine, facets
 from papersearch.search.chinese import team_terms
-from papersearch.search.chinese.glossary import english_key, neighbours, with_team_terms
-from papersearch.search.engine.clauses import Clause, narrowed
-from papersearch.search.engine.compiler import compile_query
+from papersearch.search.chinese.glossary import with_team_terms
+from papersearch.search.engine.clauses import Clause
 from papersearch.search.facets import FACETS, FacetValue
 from papersearch.search.highlighting.explaining import Explainer
 from papersearch.search.highlighting.highlights import Marker
 from papersearch.search.names import authors
 from papersearch.search.names.roster import Roster
+from papersearch.search.ordering import Ordering
 from papersearch.search.parameters import MAX_WINDOW, SORTS, Search
 from papersearch.search.plans import Plan, falls_back, may_fall_back, plan_for
-from papersearch.search.query import spelling
 from papersearch.search.query.interpretation import Interpretation, interpret
-from papersearch.search.query.parser import Not, Or, Term
+from papersearch.search.query.parser import Or
 from papersearch.search.ranking import related, reranking
 from papersearch.search.results import Results
 from papersearch.store import Store
@@ -30,21 +27,18 @@ from papersearch.store import Store
 if TYPE_CHECKING:
     from papersearch.search.ranking.likely import Learner
 
-Hits = list[dict[str, Any]]
-
 
 class Searcher:
     def __init__(self, cluster: Cluster, store: Store) -> None:
         self.cluster = cluster
         self.store = store
         self.reranker = reranking.Reranker(cluster.settings, store)
+        self._order = Ordering(cluster, self.reranker)
         self._roster = Roster(cluster, store)
 
-    @cached_property
+    @property
     def learner(self) -> "Learner":
-        from papersearch.search.ranking.likely import Learner  # It loads scikit-learn.
-
-        return Learner(self.cluster, self.reranker)
+        return self._order.learner
 
     def search(self, search: Search) -> Results:
         meaning = self.interpret(search.q)
@@ -56,8 +50,10 @@ class Searcher:
             results = self._results(plan)
         either = any(isinstance(node, Or) for node in meaning.conditions)
         if not meaning.is_long and (not results.total or results.relaxed or either):
-            offered = self._did_you_mean(search, meaning, is_dead_end=not results.total)
-            results = replace(results, did_you_mean=offered)
+            query = dead_ends.other_query(self.cluster, plan, is_dead_end=not results.total)
+            other = replace(search, q=query or "", rewrite="")
+            if query and engine.count(self.cluster, self.matching(other)):
+                results = replace(results, did_you_mean=query)
         return results
 
     def interpret(self, query: str) -> Interpretation:
@@ -76,7 +72,7 @@ class Searcher:
         """Every match, past the paging limit too. Up to that limit they are in the search's order;
         more come in order of arrival, which an import meanwhile cannot disturb."""
         plan = self.plan(search)
-        found = self._listed(plan, MAX_WINDOW)
+        found = self._order.first(plan, MAX_WINDOW)
         if len(found) == MAX_WINDOW:
             request = {"query": plan.matching(), "sort": ["position"], "_source": False}
             found, after = [], [-1]
@@ -85,7 +81,7 @@ class Searcher:
         return list(dict.fromkeys(hit["_id"] for hit in found))
 
     def first_ids(self, search: Search, most: int) -> list[str]:
-        return [hit["_id"] for hit in self._listed(self.plan(search), most)]
+        return [hit["_id"] for hit in self._order.first(self.plan(search), most)]
 
     def authors(self, search: Search, typed: str) -> list[FacetValue]:
         """The author facet of `search`, narrowed to names whose words start as typed."""
@@ -144,7 +140,7 @@ class Searcher:
             request["post_filter"] = {"bool": {"filter": search.filter_clauses()}}
         embedding = self.reranker.state()
         vector = self.reranker.query_vector(meaning) if plan.needs_vector(embedding) else None
-        answer, found = self._page(plan, request, vector)
+        answer, found = self._order.page(plan, request, vector)
         total = answer["hits"]["total"]["value"]
         marker = Marker(one for wording in plan.wordings for one in wording.compiled.sought)
         explainer = Explainer(meaning, marker, facets.terms_of("author", search.filters))
@@ -153,7 +149,11 @@ class Searcher:
         counted = answer["aggregations"]
         values = {name: facets.read_counts(name, counted, search.filters) for name in FACETS}
         is_topic = total <= related.FEW and not any(hit.matched_authors for hit in hits[:1])
-        near = self._related(plan, vector) if is_topic and not plan.found else []
+        near = (
+            dead_ends.related_hits(self.cluster, self.reranker, plan, vector)
+            if is_topic and not plan.found
+            else []
+        )
         return Results(
             total=total,
             hits=hits,
@@ -169,98 +169,3 @@ class Searcher:
             is_whole=plan.found is None or plan.found.is_whole,
             rewritten=search.rewrite if len(plan.wordings) > 1 else None,
         )
-
-    def _page(
-        self, plan: Plan, request: dict[str, Any], vector: Vector | None
-    ) -> tuple[engine.Answer, Hits]:
-        """The answer with the counts, and the hits of the page."""
-        search, meaning = plan.search, plan.meaning
-        start, end = search.offset, min(search.offset + search.size, MAX_WINDOW)
-        page = {"from": start, "size": end - start}
-        if search.is_learnt or search.training.passed:
-            positions = [hit["sort"][-1] for hit in self._listed(plan, end)[start:]]
-            answer = engine.ask(self.cluster, **request, size=0)
-            return answer, engine.hits_at(self.cluster, positions)
-        if not (meaning.concepts or meaning.conditions):
-            # With no query, the facets count every paper. The engine keeps the answer to a
-            # request for no hits until the index changes, so they get a request of their own.
-            listing = {key: value for key, value in request.items() if key != "aggs"}
-            found = engine.hits(self.cluster, **listing | page | {"track_total_hits": False})
-            return engine.ask(self.cluster, **request, size=0), found
-        if plan.found and search.sort == "relevance":
-            every = {"size": len(plan.found.positions), "stored_fields": "_none_"}
-            answer = engine.ask(self.cluster, **request, **every)
-            ranked = [hit["sort"][-1] for hit in plan.in_order(answer["hits"]["hits"])]
-            return answer, engine.hits_at(self.cluster, ranked[start:end])
-        if vector is None or search.sort != "relevance" or start >= reranking.WINDOW:
-            answer = engine.ask(self.cluster, **request, **page)
-            return answer, answer["hits"]["hits"]
-        answer = engine.ask(self.cluster, **request, size=max(end, reranking.WINDOW))
-        return answer, self._reranked(answer["hits"]["hits"], vector)[start:end]
-
-    def _listed(self, plan: Plan, most: int) -> Hits:
-        """The first hits in the order of the search's pages, without their papers."""
-        passed = plan.search.training.passed
-        found = self._ordered(plan, min(most + len(passed), MAX_WINDOW))
-        return sorted(found, key=lambda hit: hit["_id"] in passed)[:most]
-
-    def _ordered(self, plan: Plan, most: int) -> Hits:
-        search = plan.search
-        if search.is_learnt:
-            ranked = self.learner.ranked(search.training, plan.matching(), most)
-            return [{"_id": id, "sort": [position]} for id, position in ranked]
-        query = narrowed(plan.unfiltered(ranked=True), search.filter_clauses())
-        size = max(most, len(plan.found.positions) if plan.found else reranking.WINDOW)
-        request = {"query": query, "sort": SORTS[search.sort], "_source": False}
-        found = engine.hits(self.cluster, **request, size=size)
-        if search.sort == "relevance" and plan.found:
-            found = plan.in_order(found)
-        elif search.sort == "relevance" and plan.needs_vector(self.reranker.state()):
-            vector = self.reranker.query_vector(plan.meaning)
-            found = found if vector is None else self._reranked(found, vector)
-        return found[:most]
-
-    def _reranked(self, found: Hits, vector: Vector) -> Hits:
-        """The window is the same for every page, so pages neither repeat nor skip a paper."""
-        window = {hit["_id"]: hit for hit in found[: reranking.WINDOW]}
-        scores = {id: hit["sort"][0] for id, hit in window.items()}
-        order = self.reranker.reorder(scores, vector, reranking.MEANING)
-        return [window[id] for id in order] + found[reranking.WINDOW :]
-
-    def _related(self, plan: Plan, vector: Vector | None) -> Hits:
-        """Exclusions, years and fields hold for related papers too. Their words need not."""
-        search, meaning = plan.search, plan.meaning
-        if vector is None and english_key(meaning.text(translated=True)) not in neighbours():
-            return []
-        firm = [
-            node
-            for node in meaning.conditions
-            if isinstance(node, Not) or not replace(meaning, conditions=(node,)).topic_terms
-        ]
-        filters = [
-            *compile_query(Interpretation(meaning.glossary, conditions=tuple(firm))).conditions,
-            *search.filter_clauses(),
-            *search.narrowings(),
-            *search.restriction.clauses(),
-        ]
-        matching = plan.wordings[0].compiled.matching
-        return related.related(
-            self.cluster, meaning, matching, filters, self.reranker.matrix(), vector
-        )
-
-    def _did_you_mean(
-        self, search: Search, meaning: Interpretation, *, is_dead_end: bool
-    ) -> str | None:
-        query = spelling.corrected(self.cluster, search.q, meaning, wary=not is_dead_end)
-        if not query and is_dead_end and any(_is_quoted_chinese(t) for t in meaning.wanted_terms):
-            query = " ".join(search.q.translate(_NO_QUOTES).split())
-        better = replace(search, q=query or "", rewrite="")
-        return query if query and engine.count(self.cluster, self.matching(better)) else None
-
-
-_NO_QUOTES = str.maketrans(dict.fromkeys('"“”「」『』', " "))
-
-
-def _is_quoted_chinese(term: Term) -> bool:
-    """Quotes keep a term from being translated."""
-    return term.quoted and not term.text.isascii()

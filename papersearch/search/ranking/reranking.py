@@ -53,23 +53,36 @@ class Reranker:
         packed = vectors.load(self.store, self.settings.model, paper_ids)
         return {id: np.frombuffer(data, "<f2").astype(np.float32) for id, data in packed.items()}
 
+    def order(self, scored: Sequence[Sequence[float]], wanted: Vector) -> list[int]:
+        """The places of some hits, the best first. Each is a score in words and a position."""
+        matrix = self.matrix()
+        if not (scored and matrix and matrix.rows.shape[1] == len(wanted)):
+            return list(range(len(scored)))
+        vectors = matrix.vectors(np.array([position for _, position in scored], np.intp))
+        return _blended([score for score, _ in scored], vectors @ wanted, MEANING)
+
     def reorder(self, scores: dict[str, float], wanted: Vector, share: float) -> list[str]:
-        """Order papers by their standard scores in words and in meaning. A paper that has no
-        vector yet is taken to be as near in meaning as it is in words."""
+        """The same for papers by id, with `share` of the score from meaning."""
         ids = list(scores)
-        known = self.stored(ids)
-        places = [at for at, id in enumerate(ids) if id in known and len(known[id]) == len(wanted)]
-        if len(places) < 2:
-            return ids
-        by_words = _standard(np.array(list(scores.values()), dtype=np.float32), 1e-6)
-        by_meaning = by_words.copy()
-        by_meaning[places] = _standard(
-            np.stack([known[ids[at]] for at in places]) @ wanted, _LEAST_SPREAD
-        )
-        # In a handful of papers, standard scores exaggerate; there the words lead.
-        share *= len(places) / (len(places) + 2)
-        order = np.argsort(-((1 - share) * by_words + share * by_meaning), kind="stable")
-        return [ids[at] for at in order]
+        known = {
+            id: one @ wanted for id, one in self.stored(ids).items() if len(one) == len(wanted)
+        }
+        similarities = np.array([known.get(id, 0) for id in ids], np.float32)
+        return [ids[at] for at in _blended(list(scores.values()), similarities, share)]
+
+
+def _blended(words: list[float], similarities: Vector, share: float) -> list[int]:
+    """Order by standard scores in words and in meaning. A paper that has no vector yet, and so a
+    similarity of zero, is taken to be as near in meaning as it is in words."""
+    places = np.flatnonzero(similarities)
+    if len(places) < 2:
+        return list(range(len(words)))
+    by_words = _standard(np.array(words, dtype=np.float32), 1e-6)
+    by_meaning = by_words.copy()
+    by_meaning[places] = _standard(similarities[places], _LEAST_SPREAD)
+    # In a handful of papers, standard scores exaggerate; there the words lead.
+    share *= len(places) / (len(places) + 2)
+    return list(np.argsort(-((1 - share) * by_words + share * by_meaning), kind="stable").tolist())
 
 
 def _standard(values: Vector, least_spread: float) -> Vector:
