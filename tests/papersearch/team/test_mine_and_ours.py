@@ -112,13 +112,13 @@ def test_a_paper_that_is_given_waits_until_it_is_done(site, tavi, nela):
         post(giver, f"/papers/{drift}/give", member="nela", due=due)
     (given,) = nela.call("GET", "/api/assignments")["assignments"]
     assert (given["member"], given["given_by"], given["due"]) == ("nela", "tavi", "2031-04-02")
-    assert "From tavi" in nela.get("/").text and "For you to read" not in tavi.get("/").text
+    assert "From tavi" in nela.get("/").text and "Given to you" not in tavi.get("/").text
     assert (nela.ids(assigned="me"), tavi.ids(assigned="me")) == ([drift], [])
     tavi.call("POST", "/api/assignments", 400, paper_id=drift, member="nela", due="2031-02-30")
     tavi.call("POST", "/api/assignments", 404, paper_id=drift, member="nobody")
     for _ in range(2):
         assert post(giver, f"/assignments/{given['id']}/close").status_code == 303
-    assert "For you to read" not in nela.get("/").text
+    assert "Given to you" not in nela.get("/").text
 
 
 def test_all_of_it_survives_a_merge_an_undo_and_a_restore(site, tavi, nela):

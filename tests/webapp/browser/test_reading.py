@@ -1,5 +1,7 @@
 """The page as someone meets it who scans many papers at a sitting."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -24,7 +26,8 @@ def lab(install):
 
 def test_eight_papers_fit_a_laptop_with_their_buttons(lab, visit):
     page = log_in(visit(lab.address, **LAPTOP), "tavi")
-    for query in ("", "?q=强化学习&status=unread"):
+    listed = lab.tavi.make_list("Shelf")
+    for query in ("", f"?q=强化学习&status=unread&list={listed}"):
         page.goto(lab.address + query)
         assert page.locator(".result:has([data-verdict=keep])").evaluate_all(IN_VIEW) >= 8
     page.goto(lab.address)
@@ -48,6 +51,14 @@ def test_an_abstract_opens_in_place_and_the_view_is_remembered(lab, visit, scrip
     expect(shown).to_have_count(20)
     page.goto(f"{lab.address}?q=bandit")
     expect(shown).to_have_count(1)
+
+
+def test_a_formula_shows_that_it_scrolls_only_if_it_does(lab, visit):
+    long = " + ".join(f"x_{n}" for n in range(40))
+    lab.add({"title": "Sums", "abstract": f"We bound $n$ by ${long}$."})
+    page = log_in(visit(f"{lab.address}/papers/{lab.tavi.ids(q='title:sums')[0]}"), "tavi")
+    expect(page.locator(".abstract math").last).to_have_css("box-shadow", re.compile("inset"))
+    expect(page.locator(".abstract math").first).to_have_css("box-shadow", "none")
 
 
 def test_reading_citing_tagging_and_giving(lab, visit):
