@@ -5,12 +5,14 @@ from typing import Any
 
 from papersearch.folding import HAS_CJK
 from papersearch.search import engine, facets, phrases
+from papersearch.search.charts import Bar, counts, sample
 from papersearch.search.engine.clauses import Words
 from papersearch.search.facets import FACETS, Clause
 from papersearch.search.names import authors
 from papersearch.search.parameters import Search
 from papersearch.search.plans import Plan
 from papersearch.search.searcher import Searcher
+from papersearch.search.trends import Trends, trends
 
 BARS = {"area": 20, "subarea": 15, "author": 15, "venue": 15, "year": 30}
 TERMS = 15
@@ -22,48 +24,30 @@ MIN_LIFT = 1.5
 
 
 @dataclass(frozen=True)
-class Bar:
-    value: str | int
-    count: int
-    #: The search for the papers that the bar counts.
-    search: Search
-
-
-@dataclass(frozen=True)
 class Overview:
     total: int
     #: The facets by name, and "term".
     charts: dict[str, list[Bar]]
     #: False when the search finds most of the library; its terms are then the commonest ones.
     distinctive: bool
+    trends: Trends | None = None
 
     def to_json(self) -> dict[str, Any]:
-        charts = {
-            name: [
-                {"value": bar.value, "count": bar.count, "search": bar.search.query_string()}
-                for bar in bars
-            ]
-            for name, bars in self.charts.items()
+        return {
+            "total": self.total,
+            "distinctive": self.distinctive,
+            "charts": {name: [bar.to_json() for bar in bars] for name, bars in self.charts.items()},
+            "trends": self.trends and self.trends.to_json(),
         }
-        return {"total": self.total, "distinctive": self.distinctive, "charts": charts}
 
 
-def overview(searcher: Searcher, search: Search) -> Overview:
+def overview(searcher: Searcher, search: Search, years: tuple[int | None, ...] = ()) -> Overview:
+    """`years` are the two whose terms are compared."""
     search = replace(search, page=1)
     plan = searcher.plan(search)
     matching = plan.matching()
-    shuffled = {
-        "query": matching,
-        "functions": [{"random_score": {"seed": 1, "field": "position"}}],
-    }
-    answer = engine.ask(
-        searcher.cluster,
-        query={"function_score": shuffled | {"boost_mode": "replace"}},
-        aggs={name: _counting(name, search) for name in BARS},
-        size=SAMPLE,
-        _source=["heading", "abstract", "keywords"],
-        track_total_hits=True,
-    )
+    counting = {name: _counting(name, search) for name in BARS}
+    answer = engine.ask(searcher.cluster, query=matching, aggs=counting, size=0, track_total_hits=True)
     charts = {}
     for name in BARS:
         values = facets.read_counts(name, answer["aggregations"], {})
@@ -72,8 +56,8 @@ def overview(searcher: Searcher, search: Search) -> Overview:
     total = answer["hits"]["total"]["value"]
     share = total / max(1, engine.count(searcher.cluster))
     distinctive = share < 0.5
-    sample = [hit["_source"] for hit in answer["hits"]["hits"]]
-    candidates = _candidates(search, sample, with_words=distinctive)
+    some = sample(searcher.cluster, matching, SAMPLE, ["heading", "abstract", "keywords"])
+    candidates = _candidates(search, some, with_words=distinctive)
     counted = _counted(searcher, matching, candidates)
     if distinctive:
         lifted = {term: n / everywhere / share for term, (n, everywhere) in counted.items()}
@@ -83,7 +67,25 @@ def overview(searcher: Searcher, search: Search) -> Overview:
     best = sorted(scores, key=lambda term: -scores[term])[:TERMS]
     bars = [Bar(term, counted[term][0], search.narrowed("term", term)) for term in best]
     charts["term"] = sorted(bars, key=lambda bar: -bar.count)
-    return Overview(total, charts, distinctive)
+    changes = trends(searcher.cluster, matching, charts["year"], years)
+    # A description finds a bounded number of papers, which is no measure of its topic's share.
+    for name, other in (("year", "venue"), ("venue", "year")) if not plan.found else ():
+        charts[name] = _with_shares(searcher, name, charts[name], {other: search.filters.get(other)})
+    return Overview(total, charts, distinctive, changes)
+
+
+def _with_shares(
+    searcher: Searcher, name: str, bars: list[Bar], kept: dict[str, tuple[str, ...] | None]
+) -> list[Bar]:
+    """Each bar as a share of all the papers with its value, under the filters that are `kept`."""
+    filters = {key: values for key, values in kept.items() if values}
+    wholes = [Search(filters=filters | {name: (str(bar.value),)}) for bar in bars]
+    clauses = [{"bool": {"filter": whole.filter_clauses()}} for whole in wholes]
+    totals = counts(searcher.cluster, {"match_all": {}}, clauses)
+    if totals == [bar.count for bar in bars]:
+        return bars
+    each = zip(bars, wholes, totals, strict=True)
+    return [replace(bar, of=Bar(bar.value, total, whole)) for bar, whole, total in each]
 
 
 def _counting(name: str, search: Search) -> Clause:
@@ -103,35 +105,21 @@ def _narrowed(plan: Plan, name: str, value: str | int) -> Search:
     return replace(search, filters={**search.filters, name: (str(value),)})
 
 
-def _candidates(search: Search, sample: list[dict[str, Any]], *, with_words: bool) -> list[str]:
+def _candidates(search: Search, some: list[dict[str, Any]], *, with_words: bool) -> list[str]:
     """Lone words are of use only beside the library's counts; the commonest say nothing."""
     papers = (
         (f"{paper['heading']}. {(paper.get('abstract') or '')[:2000]}", paper.get("keywords", ()))
-        for paper in sample
+        for paper in some
     )
-    found = [term for term in phrases.recurring(papers) if len(term) <= 60]
-    found = [term for term in found if not _echoes(term, search.q)]
+    found = phrases.telling(papers, search.q)
     longer = [term for term in found if " " in term or HAS_CJK.match(term)][:CANDIDATES]
     words = [term for term in found if " " not in term and not HAS_CJK.match(term)]
     return longer + words[: CANDIDATES * 2 * with_words]
 
 
-def _echoes(term: str, query: str) -> bool:
-    """Whether `term` is a part of the query, or the query's own phrase with a word around it."""
-    asked, words = (set(phrases.key(text.replace('"', " ")).split()) for text in (query, term))
-    return words <= asked or (len(asked) > 1 and asked <= words)
-
-
 def _counted(searcher: Searcher, matching: Clause, terms: list[str]) -> dict[str, tuple[int, int]]:
     """For each term, its papers among the matches and in the whole library."""
-    if not terms:
-        return {}
     quoted = [Words().quoted(term) for term in terms]
-
-    def counts(query: Clause) -> list[int]:
-        each = {"terms": {"filters": {"filters": quoted}}}
-        answer = engine.ask(searcher.cluster, query=query, aggs=each, size=0)
-        return [bucket["doc_count"] for bucket in answer["aggregations"]["terms"]["buckets"]]
-
-    counted = zip(terms, counts(matching), counts({"match_all": {}}), strict=True)
+    found = (counts(searcher.cluster, query, quoted) for query in (matching, {"match_all": {}}))
+    counted = zip(terms, *found, strict=True)
     return {term: (here, max(here, everywhere)) for term, here, everywhere in counted if here > 1}

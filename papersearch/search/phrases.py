@@ -8,6 +8,9 @@ from papersearch.folding import HAS_CJK
 from papersearch.search.query.concepts import ASKING_WORDS, STOP_WORDS
 from papersearch.search.stemming import singular
 
+#: Each paper's text and keywords.
+Texts = Iterable[tuple[str, Sequence[str]]]
+
 LONGEST = 3
 #: A phrase gives way to a longer one that accounts for this share of its papers.
 ABSORBED = 0.6
@@ -38,8 +41,8 @@ _PIECE = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
 _WORD = re.compile(r"(?=.*[a-z])[a-z0-9]+(?:-[a-z0-9]+)*")
 
 
-def recurring(papers: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
-    """From each paper's text and keywords: what at least two papers have, commonest first."""
+def counted(papers: Texts) -> tuple[Counter[str], dict[str, Counter[str]]]:
+    """By its key: how many papers have each phrase, and how they spell it."""
     counts: Counter[str] = Counter()
     spellings: dict[str, Counter[str]] = {}
     for text, keywords in papers:
@@ -49,6 +52,12 @@ def recurring(papers: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
         counts.update(found.keys())
         for name, phrase in found.items():
             spellings.setdefault(name, Counter())[phrase] += 1
+    return counts, spellings
+
+
+def recurring(papers: Texts) -> list[str]:
+    """What at least two papers have, commonest first."""
+    counts, spellings = counted(papers)
     absorbed = {
         part
         for name, count in counts.items()
@@ -58,6 +67,13 @@ def recurring(papers: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
     }
     kept = (name for name, count in counts.most_common() if count > 1 and name not in absorbed)
     return [_usual(spellings[name]) for name in kept]
+
+
+def telling(papers: Texts, query: str) -> list[str]:
+    """What recurs, but for the query's parts, and its own phrase with a word around it."""
+    asked = set(key(query.replace('"', " ")).split())
+    found = ((term, set(key(term).split())) for term in recurring(papers) if len(term) <= 60)
+    return [term for term, own in found if not (own <= asked or (len(asked) > 1 and asked <= own))]
 
 
 def key(phrase: str) -> str:

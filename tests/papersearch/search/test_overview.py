@@ -4,6 +4,7 @@ from papersearch.search.phrases import recurring
 from papersearch.search.query.concepts import STOP_WORDS
 from tests.support.data import needs_data
 from tests.support.samples import FULL, LAUNDRY
+from tests.support.topics import WORDS, on
 
 
 def overview(site, query=""):
@@ -18,6 +19,9 @@ def values(picture, chart):
 
 def assert_bars_find_what_they_count(site, picture):
     bars = [bar for chart in picture["charts"].values() for bar in chart]
+    sides = picture["trends"] or {"rising": [], "falling": []}
+    bars += [one[at] for one in sides["rising"] + sides["falling"] for at in ("before", "after")]
+    bars += [bar["of"] for bar in bars if "of" in bar]
     found = [site.web.get(f"/api/search?{bar['search']}&size=1").json["total"] for bar in bars]
     assert found == [bar["count"] for bar in bars] != []
 
@@ -44,6 +48,27 @@ def test_bars_narrow_a_search_that_is_already_filtered(site):
     assert_bars_find_what_they_count(site, overview(site, 'author=tavi+orm&q="slow+reward'))
     assert "no papers to chart" in site.web.get("/overview?q=zebra").text
     assert 'href="/overview?q=drift"' in site.web.get("/?q=drift").text
+
+
+def test_shares_and_the_terms_that_rose_and_fell(site):
+    site.add(
+        *on("Theory", 20, venue="A", year=2024), *on("Robotics", 4, venue="A", year=2024),
+        *on("Theory", 24, 100, venue="A", year=2026), *on("Robotics", 56, 100, venue="A", year=2026),
+        *on("Theory", 3, 200, venue="B", year=2026), *on("Language", 5, venue="B", year=2025),
+    )  # fmt: skip
+    topic = "q=" + "+OR+".join(WORDS["Theory"].split())
+    years = overview(site, f"{topic}&venue=A")["charts"]["year"]
+    assert [(bar["count"], bar["of"]["count"]) for bar in years] == [(24, 80), (20, 24)]
+    assert "30.0% of 80" in site.web.get(f"/overview?{topic}&venue=A").text
+    picture = overview(site)
+    trends = picture["trends"]
+    assert trends["years"] == [2024, 2026] and "share" not in picture["charts"]["year"][0]
+    for side, words in (("rising", WORDS["Robotics"]), ("falling", WORDS["Theory"])):
+        assert set() < {word for one in trends[side] for word in one["term"].split()} <= set(words.split())
+    assert overview(site, "from=2026&to=2025")["trends"]["years"] == [2025, 2026]
+    assert overview(site, "year=2026")["trends"] is None
+    for query in ("", topic, "q=study&venue=A&year=2024&year=2026"):
+        assert_bars_find_what_they_count(site, overview(site, query))
 
 
 @needs_data
