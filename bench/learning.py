@@ -1,0 +1,57 @@
+"""The time from a verdict to the next page of a list, and to For you, among 100,000 papers."""
+
+import logging
+import re
+import time
+
+from bench import stand_ins
+from bench.collection import Collection, engine_url
+from bench.speed import sample
+from bench.timing import Times
+from papersearch.search.parameters import Search
+from papersearch.search.searcher import Searcher
+from papersearch.store.members import SOLO
+from papersearch.team import lists, marks
+from webapp import create_app
+
+LISTED, ROUNDS = 5000, 25
+#: A paper is kept if its title has this word.
+WANTED = "language"
+
+
+def main() -> None:
+    with engine_url() as url:
+        collection = Collection("learning", url, sample)
+        collection.load()
+        stand_ins.fill(collection)
+        measure(collection)
+        collection.clear()
+
+
+def measure(collection: Collection) -> None:
+    """Each round judges the page of the list, and then asks for the next, and for For you."""
+    app = create_app(collection.settings)
+    app.logger.setLevel(logging.WARNING)
+    searcher: Searcher = app.extensions["papersearch"].searcher
+    client, store = app.test_client(), searcher.store
+    listed = lists.create(store, SOLO, f"Timed at {time.time()}").id
+    lists.add_all(store, SOLO, listed, searcher.first_ids(Search(), LISTED))
+    marks.decide(store, SOLO, searcher.first_ids(Search(q=f"title:{WANTED}", sort="added"), 1)[0], "keep")
+    paths = {"For you": "/for-you", "The next page": f"/?list={listed}&status=unread&sort=likely"}
+    times: dict[str, list[float]] = {name: [] for name in paths}
+    for _ in range(ROUNDS + 1):
+        for name, path in paths.items():
+            started = time.perf_counter()
+            page = client.get(path).text
+            times[name].append(1000 * (time.perf_counter() - started))
+        shown = re.findall(r'<h2><a href="/papers/(\w+)">(.*)</a></h2>', page)
+        assert len(shown) == 20
+        for paper_id, title in shown:
+            marks.decide(store, SOLO, paper_id, "keep" if WANTED in title.lower() else "skip")
+    for name, taken in times.items():
+        slowest = sorted(taken)[-1]
+        print(f"{name}: {Times(taken[1:])}   slowest, which loads the papers, {slowest:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
