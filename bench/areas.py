@@ -1,58 +1,59 @@
 """How many papers of a held-back fifth of ICML 2026 get an inferred area, and the right one."""
 
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+
+import numpy as np
 
 from bench.collection import Collection, engine_url
 from bench.data import Item, json_lines
-from papersearch.paper import Placing
-from papersearch.store import Store, inferred_areas
+from indexer.areas.classifier import Classifier
+from papersearch.encoder import Vector
+from papersearch.paper import Paper, Placing
+from papersearch.search.ranking.reranking import Reranker
+from papersearch.store import Store, papers
 
-CONFERENCE = "corpus/icml2026.jsonl.gz"
-#: Medical papers, which should get no area.
-FAR = "screening/nsaids.jsonl.gz"
-
-
-def held_back() -> dict[str, Item]:
-    labelled = (paper for paper in json_lines(CONFERENCE) if paper.get("area"))
-    return {paper["id"]: paper for paper in islice(labelled, 0, None, 5)}
+#: The venue given to some medical papers, which should get no area.
+FAR = "far"
 
 
 def items() -> Iterator[Item]:
-    held = held_back()
-    for paper in json_lines(CONFERENCE):
-        yield paper | {"area": None, "subarea": None} if paper["id"] in held else paper
-    for paper in json_lines(FAR):
-        yield {"id": f"far-{paper['id']}", "title": paper["title"], "abstract": paper["abstract"]}
+    yield from (paper for paper in json_lines("corpus/icml2026.jsonl.gz") if paper.get("area"))
+    for paper in json_lines("screening/nsaids.jsonl.gz"):
+        if paper["title"]:
+            yield {"title": paper["title"], "abstract": paper["abstract"], "venue": FAR}
 
 
-def row(collection: Collection, name: str) -> str:
-    with Store(collection.settings) as store, store.reading() as connection:
-        placed = inferred_areas.every(connection)
-    found = {source: one for id, one in placed.items() for source in collection.source_ids[id]}
-    held = held_back()
-    pairs = [
-        (found[id], Placing(p["area"], p.get("subarea"))) for id, p in held.items() if id in found
-    ]
-    right = sum(guess.area == truth.area for guess, truth in pairs)
-    finer = [guess == truth for guess, truth in pairs if guess.subarea]
-    far = sum(source.startswith("far-") for source in found)
-    return (
-        f"| {name} | {len(pairs) / len(held):.1%} of {len(held):,} | {right / len(pairs):.1%} "
-        f"| {len(finer) / len(held):.1%} | {sum(finer) / max(1, len(finer)):.1%} | {far} |"
-    )
+def measure(every: list[Paper], vectors: Vector, fifth: int) -> list[float]:
+    is_far = np.array([paper.record.venue == FAR for paper in every])
+    is_asked = is_far | (np.arange(len(every)) % 5 == fifth)
+    model = Classifier([every[at] for at in np.flatnonzero(~is_asked)], vectors[~is_asked])
+    asked = [every[at] for at in np.flatnonzero(is_asked)]
+    bare = [replace(p, record=replace(p.record, area=None, subarea=None)) for p in asked]
+    placed = list(zip(asked, model.place(bare, vectors[is_asked]), strict=True))
+    held = [(paper.record, guess) for paper, guess in placed if paper.record.area]
+    areas = [guess.area == record.area for record, guess in held if guess]
+    finer = [g == Placing(r.area or "", r.subarea) for r, g in held if g and g.subarea]
+    far = [bool(guess) for paper, guess in placed if not paper.record.area]
+    shares = len(areas) / len(held), np.mean(areas), len(finer) / len(held), np.mean(finer or [0])
+    return list(map(float, (*shares, np.mean(far))))
 
 
 def main() -> None:
     with engine_url() as url:
         collection = Collection("areas", url, items)
         collection.load(vectors=True)
-        print("| | Get an area | Right | Get a subarea | Right | Medical papers that get one |")
-        print("|---|---|---|---|---|---|")
-        print(row(collection, "With vectors"), flush=True)
-        collection.environ["PAPERSEARCH_MODEL"] = "off"
-        collection.run("embed")
-        print(row(collection, "Without"))
+    with Store(collection.settings) as store:
+        (rows,) = papers.in_batches(store, papers.changed_ids(store, after=0), 10**6)
+        matrix = Reranker(collection.settings, store).matrix()
+    assert matrix
+    every = [row.paper for row in rows if row.paper]
+    vectors = matrix.vectors(np.array([row.position for row in rows if row.paper]))
+    print("| | Get an area | Right | Get a subarea | Right | Medical papers that get an area |")
+    for name, given in (("With vectors", vectors), ("Without", vectors[:, :0])):
+        fifths = np.array([measure(every, given, fifth) for fifth in range(5)])
+        cells = (f"{one.mean():.1%} ({one.min():.1%} to {one.max():.1%})" for one in fifths.T)
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,9 @@ def measure(collection: Collection) -> None:
     client, store = app.test_client(), searcher.store
     listed = lists.create(store, SOLO, f"Timed at {time.time()}").id
     lists.add_all(store, SOLO, listed, searcher.first_ids(Search(), LISTED))
-    marks.decide(store, SOLO, searcher.first_ids(Search(q=f"title:{WANTED}", sort="added"), 1)[0], "keep")
+    marks.decide(
+        store, SOLO, searcher.first_ids(Search(q=f"title:{WANTED}", sort="added"), 1)[0], "keep"
+    )
     paths = {"For you": "/for-you", "The next page": f"/?list={listed}&status=unread&sort=likely"}
     times: dict[str, list[float]] = {name: [] for name in paths}
     for _ in range(ROUNDS + 1):

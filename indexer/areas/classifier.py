@@ -1,7 +1,7 @@
 """Kernel ridge regression from a paper's words, authors and vector to its subarea.
 
-Its leave-one-out scores come in closed form. From them a logistic regression learns how likely
-each area is, and so how sure the model must be to be right often enough in this library.
+Its leave-one-out scores come in closed form. From them a logistic regression and a forest learn
+how likely each area is, and so how sure the model must be to be right often enough in this library.
 """
 
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import inv
 from scipy.sparse import csr_matrix
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
@@ -23,7 +24,7 @@ from papersearch.search.ranking import features
 PRECISION = 0.8
 RIDGE = 1.5
 #: What shared authors count for beside shared words.
-AUTHORS = 0.25
+AUTHORS = 0.6
 #: A paper is far if its words are less like the nearest examples' than those of nearly every
 #: example are. A mean cosine of `NEAR` is never far.
 NEIGHBOURS, FARTHEST_PERCENT, NEAR = 5, 2, 0.06
@@ -55,16 +56,21 @@ class Classifier:
         self._weights = inverse @ targets
         left_out = targets - self._weights / inverse.diagonal()[:, None]
 
-        self._odds = LogisticRegression(max_iter=300)
-        self._odds.fit(self._by_area(left_out), self._area_of[truth])
-        best, sureness, lead = self._choose(left_out)
-        self._sure = max(0.5, _threshold(sureness, self._area_of[best] == self._area_of[truth]))
+        summed, right = self._by_area(left_out), self._area_of[truth]
+        self._odds = LogisticRegression(max_iter=300).fit(summed, right)
+        self._forest = ExtraTreesClassifier(
+            min_samples_leaf=5, bootstrap=True, oob_score=True, random_state=0
+        ).fit(summed, right)
+        best, sureness, lead = self._choose(left_out, self._forest.oob_decision_function_)
+        self._sure = max(0.5, _threshold(sureness, self._area_of[best] == right))
         told = (sureness >= self._sure) & [bool(self._placings[at].subarea) for at in best]
         self._clear = _threshold(lead[told], (best == truth)[told])
 
     def place(self, papers: Sequence[Paper], vectors: Vector) -> list[Placing | None]:
         kernel, nearness = self._compare(papers, vectors)
-        best, sureness, lead = self._choose(kernel @ self._weights)
+        scores = kernel @ self._weights
+        votes = self._forest.predict_proba(self._by_area(scores))
+        best, sureness, lead = self._choose(scores, votes)
         is_sure = (sureness >= self._sure) & (nearness >= self._near) & (nearness > 0)
         return [
             (one if is_clear else Placing(one.area)) if sure else None
@@ -87,7 +93,7 @@ class Classifier:
             nearness[at] = nearest.mean(axis=1)
             kernel[at] += AUTHORS * (_authors(papers[at]) @ self._authors).toarray()
             cosines = features.centred(vectors[at], self._centre) @ self._meanings.T
-            kernel[at] += np.exp(2 * (cosines - 1))
+            kernel[at] += np.exp(4 * (cosines - 1))
         return kernel, nearness
 
     def _by_area(self, scores: Vector) -> Vector:
@@ -97,9 +103,9 @@ class Classifier:
         found: Vector = 4 * np.column_stack(columns)
         return found
 
-    def _choose(self, scores: Vector) -> tuple[NDArray[np.intp], Vector, Vector]:
+    def _choose(self, scores: Vector, votes: Vector) -> tuple[NDArray[np.intp], Vector, Vector]:
         """The likeliest area's best subarea, that area's chance, and that subarea's lead."""
-        chances = self._odds.predict_proba(self._by_area(scores))
+        chances = (self._odds.predict_proba(self._by_area(scores)) + votes) / 2
         within = np.where(self._area_of == chances.argmax(axis=1)[:, None], scores, -np.inf)
         second, first = np.sort(within)[:, -2:].clip(0).T
         return within.argmax(axis=1), chances.max(axis=1), first - second
@@ -111,7 +117,9 @@ def _authors(papers: Sequence[Paper]) -> csr_matrix:
 
 
 def _threshold(sureness: Vector, is_right: NDArray[np.bool_]) -> float:
-    """The least sureness above which enough of the answers are right."""
+    """The least sureness above which enough of the answers are right, by a standard error."""
     order = np.argsort(-sureness, kind="stable")
-    enough = np.flatnonzero(is_right[order].cumsum() >= PRECISION * np.arange(1, len(order) + 1))
+    answers = np.arange(1, len(order) + 1)
+    share = is_right[order].cumsum() / answers
+    enough = np.flatnonzero(share - np.sqrt(share * (1 - share) / answers) >= PRECISION)
     return float(sureness[order[enough[-1]]]) if len(enough) else np.inf

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from indexer.areas.classifier import Classifier
 
 #: An area with fewer papers is not learnt, nor are more areas or papers than this.
-LEAST, MOST_AREAS, MOST_EXAMPLES = 10, 200, 7000
+LEAST, MOST_AREAS, MOST_EXAMPLES = 10, 100, 7000
 #: The model is learnt again once this share of the papers with areas has changed.
 DRIFT = 0.02
 BATCH = 2000

@@ -31,12 +31,16 @@ def sample(cluster: Cluster, query: Clause, size: int, fields: list[str]) -> lis
     """Some fields of matches that are picked at random, but the same each time."""
     functions = [{"random_score": {"seed": 1, "field": "position"}}]
     shuffled = {"function_score": {"query": query, "functions": functions, "boost_mode": "replace"}}
-    return [hit["_source"] for hit in engine.hits(cluster, query=shuffled, size=size, _source=fields)]
+    return [
+        hit["_source"] for hit in engine.hits(cluster, query=shuffled, size=size, _source=fields)
+    ]
 
 
 def counts(cluster: Cluster, query: Clause, clauses: list[Clause]) -> list[int]:
     """How many of the query's matches each clause finds."""
     if not clauses:
         return []
-    answer = engine.ask(cluster, query=query, aggs={"each": {"filters": {"filters": clauses}}}, size=0)
+    answer = engine.ask(
+        cluster, query=query, aggs={"each": {"filters": {"filters": clauses}}}, size=0
+    )
     return [bucket["doc_count"] for bucket in answer["aggregations"]["each"]["buckets"]]

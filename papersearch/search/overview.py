@@ -47,7 +47,9 @@ def overview(searcher: Searcher, search: Search, years: tuple[int | None, ...] =
     plan = searcher.plan(search)
     matching = plan.matching()
     counting = {name: _counting(name, search) for name in BARS}
-    answer = engine.ask(searcher.cluster, query=matching, aggs=counting, size=0, track_total_hits=True)
+    answer = engine.ask(
+        searcher.cluster, query=matching, aggs=counting, size=0, track_total_hits=True
+    )
     charts = {}
     for name in BARS:
         values = facets.read_counts(name, answer["aggregations"], {})
@@ -70,7 +72,9 @@ def overview(searcher: Searcher, search: Search, years: tuple[int | None, ...] =
     changes = trends(searcher.cluster, matching, charts["year"], years)
     # A description finds a bounded number of papers, which is no measure of its topic's share.
     for name, other in (("year", "venue"), ("venue", "year")) if not plan.found else ():
-        charts[name] = _with_shares(searcher, name, charts[name], {other: search.filters.get(other)})
+        charts[name] = _with_shares(
+            searcher, name, charts[name], {other: search.filters.get(other)}
+        )
     return Overview(total, charts, distinctive, changes)
 
 

@@ -46,7 +46,10 @@ class Trends:
 
     def to_json(self) -> dict[str, Any]:
         terms = {
-            name: [{"term": t.term, "before": t.before.to_json(), "after": t.after.to_json()} for t in side]
+            name: [
+                {"term": t.term, "before": t.before.to_json(), "after": t.after.to_json()}
+                for t in side
+            ]
             for name, side in (("rising", self.rising), ("falling", self.falling))
         }
         return {"years": self.years, "uneven": self.uneven, **terms}
@@ -65,7 +68,9 @@ def trends(
     titles = [[p["heading"] for p in sample(cluster, one, SAMPLE, ["heading"])] for one in queries]
     terms = _candidates(titles[0], titles[1], old.search.q)
     clauses = [*map(Words().quoted, terms), {"exists": {"field": "abstract"}}]
-    (*before, old_abstracts), (*after, new_abstracts) = (counts(cluster, q, clauses) for q in queries)
+    (*before, old_abstracts), (*after, new_abstracts) = (
+        counts(cluster, q, clauses) for q in queries
+    )
 
     def bar(year: Bar, term: str, count: int) -> Bar:
         return Bar(year.value, count, year.search.narrowed("term", term), year)
@@ -106,5 +111,7 @@ def _score(was: int, old_total: int, now: int, new_total: int) -> float:
 def _distinct(ranked: list[Trend]) -> list[Trend]:
     """The first few, without a word that is part of a phrase among them."""
     words = {trend.term: set(phrases.key(trend.term).split()) for trend in ranked[: 2 * TERMS]}
-    whole = {term for term, own in words.items() if not any(own < other for other in words.values())}
+    whole = {
+        term for term, own in words.items() if not any(own < other for other in words.values())
+    }
     return [trend for trend in ranked if trend.term in whole][:TERMS]

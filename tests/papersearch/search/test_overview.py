@@ -64,7 +64,11 @@ def test_shares_and_the_terms_that_rose_and_fell(site):
     trends = picture["trends"]
     assert trends["years"] == [2024, 2026] and "share" not in picture["charts"]["year"][0]
     for side, words in (("rising", WORDS["Robotics"]), ("falling", WORDS["Theory"])):
-        assert set() < {word for one in trends[side] for word in one["term"].split()} <= set(words.split())
+        assert (
+            set()
+            < {word for one in trends[side] for word in one["term"].split()}
+            <= set(words.split())
+        )
     assert overview(site, "from=2026&to=2025")["trends"]["years"] == [2025, 2026]
     assert overview(site, "year=2026")["trends"] is None
     for query in ("", topic, "q=study&venue=A&year=2024&year=2026"):

@@ -97,5 +97,9 @@ def test_the_pages_are_accessible(lab, page, scheme):
     assert faults("for-you", ".first-papers") == []
     for at, paper in enumerate(lab.tavi.ids(list=1)[:10]):
         lab.tavi.mark(paper, verdict="skip" if at % 3 else "keep")
-    for path, shown in (("for-you", ".inferred"), ("lists/1", ".curve"), ("overview", ".trends table")):
+    for path, shown in (
+        ("for-you", ".inferred"),
+        ("lists/1", ".curve"),
+        ("overview", ".trends table"),
+    ):
         assert faults(path, shown) == []
