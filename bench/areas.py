@@ -35,8 +35,8 @@ def measure(every: list[Paper], vectors: Vector, fifth: int) -> list[float]:
     areas = [guess.area == record.area for record, guess in held if guess]
     finer = [g == Placing(r.area or "", r.subarea) for r, g in held if g and g.subarea]
     far = [bool(guess) for paper, guess in placed if not paper.record.area]
-    shares = len(areas) / len(held), np.mean(areas), len(finer) / len(held), np.mean(finer or [0])
-    return list(map(float, (*shares, np.mean(far))))
+    right, finely_right, strayed = (sum(one) / max(1, len(one)) for one in (areas, finer, far))
+    return [len(areas) / len(held), right, len(finer) / len(held), finely_right, strayed]
 
 
 def main() -> None:

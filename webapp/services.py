@@ -10,7 +10,7 @@ from papersearch.search.searcher import Searcher
 from papersearch.settings import Settings
 from papersearch.store import Store
 from papersearch.store.members import Member
-from papersearch.team import scopes, training
+from papersearch.team import scopes
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,11 @@ def requested_search() -> Search:
     return scoped(Search.from_pairs([*default, *request.args.items(multi=True)]))
 
 
+def compared_years() -> tuple[int | None, ...]:
+    return tuple(request.args.get(name, type=int) for name in ("from", "to"))
+
+
 def scoped(search: Search) -> Search:
     """`search` as it applies to whoever is asking. A plain one costs no SQL."""
-    if search.sort == "likely":
-        search = training.taught(services().store, g.member, search)
-    return scopes.narrowed(services().store, g.member, search) if search.scope else search
+    is_personal = search.scope or search.sort == "likely"
+    return scopes.narrowed(services().store, g.member, search) if is_personal else search

@@ -7,7 +7,7 @@ from cli.workspace import workspace
 from papersearch import exports
 from papersearch.search.parameters import SORTS
 from papersearch.store import members
-from papersearch.team import scopes, training
+from papersearch.team import scopes
 
 
 # Unknown options are let through as words, so that `-word` needs no quoting.
@@ -50,7 +50,6 @@ def export(
     """Write every match of a search to standard output. With no QUERY, every paper."""
     wanted = checked_search(query, options)
     with workspace() as here:
-        wanted = training.taught(here.store, members.SOLO, wanted)
         wanted = scopes.narrowed(here.store, members.SOLO, wanted)
         ids = ask(here, lambda searcher: searcher.all_ids(wanted))
         here.terminal.clear()

@@ -124,6 +124,6 @@ def _candidates(search: Search, some: list[dict[str, Any]], *, with_words: bool)
 def _counted(searcher: Searcher, matching: Clause, terms: list[str]) -> dict[str, tuple[int, int]]:
     """For each term, its papers among the matches and in the whole library."""
     quoted = [Words().quoted(term) for term in terms]
-    found = (counts(searcher.cluster, query, quoted) for query in (matching, {"match_all": {}}))
-    counted = zip(terms, *found, strict=True)
-    return {term: (here, max(here, everywhere)) for term, here, everywhere in counted if here > 1}
+    everywhere = counts(searcher.cluster, {"match_all": {}}, quoted)
+    counted = zip(terms, counts(searcher.cluster, matching, quoted), everywhere, strict=True)
+    return {term: (here, max(here, there)) for term, here, there in counted if here > 1}

@@ -1,12 +1,11 @@
 """The terms whose share of a search's papers rose and fell most between two years."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from math import sqrt
 from typing import Any
 
 from papersearch.cluster import Cluster
-from papersearch.search import engine, phrases
+from papersearch.search import phrases
 from papersearch.search.charts import Bar, counts, sample
 from papersearch.search.engine.clauses import Clause, Words, narrowed
 

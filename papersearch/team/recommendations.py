@@ -11,7 +11,7 @@ from papersearch.search.parameters import Search
 from papersearch.search.searcher import Searcher
 from papersearch.store import Store, papers
 from papersearch.store.members import Member
-from papersearch.team import saved_searches, scopes, training
+from papersearch.team import saved_searches, scopes
 from papersearch.team.saved_searches import SavedSearch
 
 #: The latest saved searches that stand in for verdicts.
@@ -29,8 +29,7 @@ class Recommendation:
 
 def unjudged(store: Store, member: Member, search: Search) -> Search:
     """The papers of `search` that the member has not judged, in the order that they taught."""
-    found = training.taught(store, member, replace(search, sort="likely"))
-    found = scopes.narrowed(store, member, found)
+    found = scopes.narrowed(store, member, replace(search, sort="likely"))
     return _without(found, {*found.training.kept, *found.training.skipped})
 
 

@@ -14,6 +14,7 @@ from papersearch.store import arrivals, assignments, changes, lists, marks, note
 from papersearch.store.members import Member
 from papersearch.team.marks import status
 from papersearch.team.tags import names_in
+from papersearch.team.training import taught
 from papersearch.team.transactions import reads
 
 
@@ -25,7 +26,8 @@ def moment(connection: Connection) -> str:
 
 @reads
 def narrowed(connection: Connection, member: Member | None, search: Search) -> Search:
-    """`search` with the restriction that its scope comes to."""
+    """`search` with the restriction that its scope comes to, and the verdicts that sort it."""
+    search = taught.within(connection, member, search)
     scope = search.scope
     if not scope:
         return search

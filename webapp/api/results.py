@@ -97,6 +97,23 @@ class Bar(Reply):
     count: int
     search: str
     """The query string that finds the bar's papers."""
+    of: "Bar | None" = None
+    """The papers that these are a share of."""
+    share: float | None = None
+
+
+class Trend(Reply):
+    term: str
+    before: Bar
+    after: Bar
+
+
+class Trends(Reply):
+    years: tuple[int, int]
+    uneven: bool
+    """One year has far fewer abstracts, so any term is found less often in it."""
+    rising: list[Trend]
+    falling: list[Trend]
 
 
 class Overview(Reply):
@@ -105,6 +122,7 @@ class Overview(Reply):
     """False when the search finds half the library or more; the terms are then the commonest."""
     charts: dict[str, list[Bar]]
     """The facets by name, and `term`."""
+    trends: Trends | None
 
 
 class Health(Reply):

@@ -16,10 +16,11 @@ from webapp.access import Level, open_to
 from webapp.api import fields, results
 from webapp.api.operations import operation
 from webapp.api.queries import EVERY, MATCHING, parameters
-from webapp.services import acting, requested_search, services
+from webapp.services import acting, compared_years, requested_search, services
 
 blueprint = Blueprint("api", __name__)
 
+_YEAR = (int, Field(0, description="One of the two years whose terms are compared."))
 _TYPED_NAME = (str, Field("", description="What has been typed of the name."))
 
 
@@ -44,10 +45,12 @@ def find_authors() -> dict[str, Any]:
 
 @blueprint.get("/api/overview")
 @open_to(Level.READER)
-@operation(query=parameters(*MATCHING), reply=results.Overview)
+@operation(
+    query=parameters(*MATCHING, **dict.fromkeys(("from", "to"), _YEAR)), reply=results.Overview
+)
 def get_overview() -> dict[str, Any]:
     """The charts of a search"""
-    return overview(services().searcher, requested_search()).to_json()
+    return overview(services().searcher, requested_search(), compared_years()).to_json()
 
 
 @blueprint.get("/api/suggest")

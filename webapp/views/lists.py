@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from papersearch.search.parameters import Search
 from papersearch.search.results import Hit
-from papersearch.team import accounts, assignments, lists, marks, shares
+from papersearch.team import accounts, assignments, lists, marks, screening, shares
 from webapp.forms import removing, reporting
 from webapp.i18n import _, ngettext
 from webapp.redirects import go_back
@@ -67,6 +67,7 @@ def one(list_id: str) -> str:
         hits=list(map(Hit, shown)),
         triage=marks.triage(*acting(), [paper.id for paper in shown]),
         progress=progress,
+        curve=screening.curve(*acting(), progress.of.id),
         team=accounts.active(*acting()),
         additions=lists.additions(*acting(), progress.of.id),
     )

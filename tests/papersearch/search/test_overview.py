@@ -47,7 +47,7 @@ def test_bars_narrow_a_search_that_is_already_filtered(site):
     assert_bars_find_what_they_count(site, picture)
     assert_bars_find_what_they_count(site, overview(site, 'author=tavi+orm&q="slow+reward'))
     assert "no papers to chart" in site.web.get("/overview?q=zebra").text
-    assert 'href="/overview?q=drift"' in site.web.get("/?q=drift").text
+    assert 'href="/overview?q=orm"' in site.web.get("/?q=orm").text
 
 
 def test_shares_and_the_terms_that_rose_and_fell(site):

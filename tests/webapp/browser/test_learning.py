@@ -30,9 +30,9 @@ def page(lab, visit):
     """Read my share, with nothing judged."""
     for paper in lab.tavi.ids(status="keep") + lab.tavi.ids(status="skip"):
         lab.tavi.mark(paper, verdict=None)
-    page = log_in(visit(f"{lab.address}lists/1"), "tavi")
+    page = log_in(visit(f"{lab.address}/lists/1"), "tavi")
     share = page.get_by_role("link", name="Read my share").get_attribute("href")
-    page.goto(f"{lab.address}{share.lstrip('/')}&size={SIZE}")
+    page.goto(f"{lab.address}{share}&size={SIZE}")
     return page
 
 
@@ -79,7 +79,7 @@ def test_going_back_finds_the_page_as_it_was(page):
 
 def test_for_you_is_read_in_the_same_way(lab, page):
     lab.tavi.mark(lab.tavi.ids(q="R0")[0], verdict="keep")
-    page.goto(f"{lab.address}for-you?size={SIZE}")
+    page.goto(f"{lab.address}/for-you?size={SIZE}")
     expect(page.locator(".because").first).to_contain_text("R0")
     seen = read(page, 10, lambda seen: "j" if len(seen) == 2 else by_topic(seen))
     assert len(set(seen)) == 10 and {topic_of(title) for title in seen[:6]} == {"Robotics"}
@@ -88,7 +88,7 @@ def test_for_you_is_read_in_the_same_way(lab, page):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_pages_are_accessible(lab, page, scheme):
     def faults(path, shown):
-        page.goto(lab.address + path)
+        page.goto(f"{lab.address}/{path}")
         expect(page.locator(shown).first).to_be_visible()
         found = Axe().run(page).response["violations"]
         return [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")]  # fmt: skip
