@@ -1,6 +1,7 @@
 """What views work with."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from flask import current_app, g, request
 
@@ -11,6 +12,7 @@ from papersearch.settings import Settings
 from papersearch.store import Store
 from papersearch.store.members import Member
 from papersearch.team import scopes
+from papersearch.team.rewriting import Rewriter
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,10 @@ class Services:
     store: Store
     cluster: Cluster
     searcher: Searcher
+
+    @cached_property
+    def rewriter(self) -> Rewriter:
+        return Rewriter(self.searcher)
 
 
 def services() -> Services:
@@ -43,5 +49,6 @@ def compared_years() -> tuple[int | None, ...]:
 
 def scoped(search: Search) -> Search:
     """`search` as it applies to whoever is asking. A plain one costs no SQL."""
+    search = services().rewriter.assisted(g.member, search)
     is_personal = search.scope or search.sort == "likely"
     return scopes.narrowed(services().store, g.member, search) if is_personal else search

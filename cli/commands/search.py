@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 import click
@@ -6,12 +7,14 @@ import click
 from cli.terminal import print_json, printable
 from cli.workspace import Workspace, workspace
 from papersearch.errors import BadParameter, IndexMissing
+from papersearch.models import rewriting
 from papersearch.search.facets import FACETS
 from papersearch.search.parameters import SORTS, Search
 from papersearch.search.results import Hit, Results
 from papersearch.search.searcher import Searcher
 from papersearch.store.members import SOLO
 from papersearch.team import scopes, tags
+from papersearch.team.rewriting import Rewriter
 from papersearch.team.training import taught
 
 Answer = TypeVar("Answer")
@@ -34,11 +37,16 @@ FILTER_OPTIONS = [
 )
 @click.option("--page", multiple=True, help="Starts at 1.")
 @click.option("--size", multiple=True, help="Papers to a page: 20, or up to 100.")
+@click.option("--assist", is_flag=True, help="Have the language model rewrite a description.")
 @click.option("--json", "as_json", is_flag=True, help="Print what /api/search returns.")
-def search(query: tuple[str, ...], as_json: bool, **options: tuple[str, ...]) -> None:
+def search(
+    query: tuple[str, ...], as_json: bool, assist: bool = False, **options: tuple[str, ...]
+) -> None:
     """Search the papers. With no QUERY, list them."""
     wanted = checked_search(query, options)
     with workspace() as here:
+        if assist:
+            wanted = ask(here, lambda searcher: _assisted(searcher, wanted))
         wanted = scopes.narrowed(here.store, SOLO, taught(here.store, SOLO, wanted))
         results = ask(here, lambda searcher: tags.results_with_facet(searcher, SOLO, wanted))
     if as_json:
@@ -69,6 +77,12 @@ def checked_search(query: tuple[str, ...], options: dict[str, tuple[str, ...]]) 
         raise click.UsageError(str(error)) from error
 
 
+def _assisted(searcher: Searcher, wanted: Search) -> Search:
+    """Waits until the call has ended, since it would end with this process."""
+    rewriter = Rewriter(searcher, wait=rewriting.DEADLINE + 1)
+    return rewriter.assisted(SOLO, replace(wanted, assist="yes"))
+
+
 def _print(results: Results, wanted: Search) -> None:
     for number, hit in enumerate(results.hits, wanted.offset + 1):
         click.echo(f"{number:>3}. {_lines(hit)}\n")
@@ -76,6 +90,8 @@ def _print(results: Results, wanted: Search) -> None:
     for reading in results.readings:
         how = " (matched by sound)" if reading.by_sound else ""
         click.echo(printable(f"{reading.typed} → {', '.join(reading.read_as)}{how}"))
+    if results.rewritten:
+        click.echo(printable(f"Machine-made rewrite: {results.rewritten}"))
     if results.relaxed:
         click.echo("Ranked by best match: not every word is required.")
     if results.untranslated:

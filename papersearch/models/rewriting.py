@@ -23,7 +23,9 @@ _REFUSAL = re.compile(r"(?:sorry|i['’]m|i am|i can|i apologi[sz]e|as an ai\b)"
 
 def rewrite(settings: Settings, query: str, most: int) -> str:
     """One line of at most `most` characters."""
-    for line in chat.ask(settings, _INSTRUCTION, query, DEADLINE):
+    answer = chat.ask(settings, _INSTRUCTION, query, DEADLINE)
+    # A model that writes an essay has answered the question instead.
+    for line in answer if sum(map(len, answer)) <= 2 * most else ():
         line = _LABEL.sub("", line.replace("**", "")).strip("\"“”`' ")
         if _REFUSAL.match(line):
             break

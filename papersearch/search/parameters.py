@@ -18,6 +18,7 @@ MAX_WINDOW = 10_000
 MAX_FILTER_VALUES = 100
 MAX_ALSO = 8
 MAX_REWRITE = 600
+ASSIST = ("yes", "no", "offer")
 
 # `position` is unique, so every order is total and no paper shows on two pages.
 SORTS: dict[str, list[Any]] = {
@@ -112,6 +113,9 @@ class Search:
     #: "yes" if inferred areas count as areas. Empty is the default: pages fill it with "yes".
     inferred: str = ""
     training: Training = Training()
+    #: "yes" waits for a rewrite. A page seeks one by itself unless this is "no", or "offer",
+    #: which lasts for one query.
+    assist: str = ""
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
@@ -127,6 +131,9 @@ class Search:
             raise BadParameter(
                 "{name} must be one of {values}.", name="inferred", values=["yes", "no"]
             )
+        assist = given.get("assist", [""])[-1]
+        if assist not in ("", *ASSIST):
+            raise BadParameter("{name} must be one of {values}.", name="assist", values=ASSIST)
         search = cls(
             inferred=inferred,
             q=given.get("q", [""])[-1],
@@ -139,6 +146,7 @@ class Search:
             },
             also=_also(given.get("also", [])),
             rewrite=given.get("rewrite", [""])[-1][:MAX_REWRITE],
+            assist=assist,
             page=_number("page", given.get("page", ["1"])[-1], 10**9),
             size=_number("size", given.get("size", [str(DEFAULT_SIZE)])[-1], MAX_SIZE),
         )
@@ -192,7 +200,7 @@ class Search:
         """The inverse of `from_pairs`, without the defaults."""
         changed = [
             (name, value)
-            for name in ("q", "rewrite", "sort", "size", "page")
+            for name in ("q", "rewrite", "assist", "sort", "size", "page")
             if (value := getattr(self, name)) != getattr(Search, name)
         ]
         filters = [(name, value) for name, values in self.filters.items() for value in values]

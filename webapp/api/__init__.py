@@ -2,9 +2,9 @@
 
 from flask import Flask
 
-from webapp.api import assignments, lists, marks, openapi, search, searches, tags
+from webapp.api import assignments, lists, marks, openapi, search, searches, tags, translations
 
 
 def install(app: Flask) -> None:
-    for module in (assignments, lists, marks, openapi, search, searches, tags):
+    for module in (assignments, lists, marks, openapi, search, searches, tags, translations):
         app.register_blueprint(module.blueprint)

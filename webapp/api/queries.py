@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, create_model
 
 from papersearch.search.facets import FACETS
 from papersearch.search.parameters import (
+    ASSIST,
     DEFAULT_SIZE,
     MAX_FILTER_VALUES,
     MAX_SIZE,
@@ -35,12 +36,20 @@ _PARAMETERS: dict[str, Any] = {
         Field("no", description="Whether `area` and `subarea` include inferred areas."),
     ),
     "rewrite": (str, Field("", description="Other words for what `q` describes.")),
+    "assist": (
+        str,
+        Field(
+            "no",
+            description="`yes` waits for the language model to rewrite a description.",
+            json_schema_extra={"enum": list(ASSIST)},
+        ),
+    ),
     "sort": (str, Field("relevance", json_schema_extra={"enum": list(SORTS)})),
     "page": (int, Field(1, ge=1, description=f"Paging stops after {MAX_WINDOW:,} papers.")),
     "size": (int, Field(DEFAULT_SIZE, ge=1, le=MAX_SIZE)),
 }
 #: The parameters that say which papers match.
-MATCHING = ("q", "rewrite", *FACETS, "also", "inferred", *SCOPES)
+MATCHING = ("q", "rewrite", "assist", *FACETS, "also", "inferred", *SCOPES)
 EVERY = tuple(_PARAMETERS)
 QUERY_STRING = "A query string as /api/search takes it, such as `q=reward+hacking&year=2026`."
 

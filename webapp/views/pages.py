@@ -21,6 +21,7 @@ from papersearch.team.marks import Triage
 from webapp import sidebar, turning
 from webapp.access import Level, open_to
 from webapp.services import acting, requested_search, services
+from webapp.views import rewriting
 
 blueprint = Blueprint("pages", __name__)
 
@@ -33,7 +34,7 @@ def search() -> str:
     is_likely = request.args.get("sort") == "likely"
     shifts = g.member and (is_likely or not {"status", "list", "assigned"}.isdisjoint(request.args))
     moment = scopes.moment(services().store) if shifts else None  # Before the verdicts are read.
-    searcher, wanted = services().searcher, requested_search()
+    searcher, (wanted, remark) = services().searcher, rewriting.for_page(requested_search())
     if moment and is_likely and wanted.scope.get("status") == "unread":
         results, turn = turning.unread_page(searcher, wanted, moment)
     else:
@@ -58,6 +59,7 @@ def search() -> str:
         widened=None if results.is_whole else sidebar.widened(wanted),
         phrase=searcher.as_phrase(wanted) if results.total > 1 and not results.relaxed else None,
         typed=typed,
+        rewriting=remark,
         arrivals=arrivals.unseen(searcher, g.member) if is_home else None,
         pending=assignments.pending(*acting(), own=True) if is_home else (),
         noted=scopes.in_notes(searcher, g.member, wanted) if g.member else None,

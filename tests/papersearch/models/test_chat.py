@@ -52,7 +52,7 @@ def test_a_rewrite_is_taken_without_what_surrounds_it(settings, model):
     ):
         model.says(content, reasoning_content="Let me think.")
         assert rewriting.rewrite(settings, "q", 600) == "reward hacking"
-    model.says("reward hacking " * 100)
+    model.says("reward hacking " * 3)
     assert rewriting.rewrite(settings, "q", 24) == "reward hacking reward"
 
 
@@ -63,6 +63,7 @@ def test_anything_else_is_a_failure(settings, model):
         completion("reward ha", "length"),
         completion("奖励作弊"),
         completion("I'm sorry, I cannot help."),
+        completion("Models cheat for many reasons.\n" * 50),
         completion(7),
         Answer("<html>Log in</html>"),
         Answer('{"choices": []}'),
