@@ -52,7 +52,10 @@ export async function follow(url, isWanted) {
 }
 
 async function swapIn(url, { focusKey, toTop }) {
-  if (!(await allSaved())) return document.querySelector(".outcome:not(:empty)")?.scrollIntoView({ block: "center" });
+  if (!(await allSaved())) {
+    document.querySelector(".outcome:not(:empty)")?.scrollIntoView({ block: "center" });
+    return false;
+  }
   if (hasDraft()) return location.assign(url); // The browser then asks before it leaves.
   document.getElementById("main").setAttribute("aria-busy", "true");
   let page;
