@@ -166,9 +166,10 @@ def _entries(
     query = query if after is None else query.where(columns.position > after)
     query = query.order_by(columns.position, columns.paper_id != columns.paper, columns.assignee_id)
     found: dict[int, Assignees] = {}
-    for row in connection.execute(query):
-        entries = found.setdefault(row.list_id, {})
-        entries[row.paper] = entries.get(row.paper) or row.assignee_id
+    lean = query.with_only_columns(columns.list_id, columns.paper, columns.assignee_id)
+    for list_id, paper, assignee in connection.execute(lean).all():
+        entries = found.setdefault(list_id, {})
+        entries[paper] = entries.get(paper) or assignee
     return found
 
 

@@ -11,6 +11,7 @@ from papersearch.search import engine
 from papersearch.search.parameters import SCOPES, Restriction, Search
 from papersearch.search.searcher import Searcher
 from papersearch.store import arrivals, assignments, changes, lists, marks, notes, tags
+from papersearch.store.lists import Assignees
 from papersearch.store.members import Member
 from papersearch.team.marks import status
 from papersearch.team.tags import names_in
@@ -27,17 +28,19 @@ def moment(connection: Connection) -> str:
 @reads
 def narrowed(connection: Connection, member: Member | None, search: Search) -> Search:
     """`search` with the restriction that its scope comes to, and the verdicts that sort it."""
-    search = taught.within(connection, member, search)
     scope = search.scope
     if not scope:
-        return search
+        return taught.within(connection, member, search)
     if member is None:
         raise Forbidden("Only members may filter by lists, verdicts, tags, notes or what is new.")
     for name, value in scope.items():
         if not re.fullmatch(SCOPES[name].pattern, value):
             raise BadParameter("{name} must be {what}.", name=name, what=SCOPES[name].expected)
     since = int(scope["since"]) if "since" in scope else None
-    only, without = _by_reading(connection, member, scope, since)
+    listed = _listed(connection, scope, since)
+    whole = frozenset[str]().union(*listed.values()) if "list" in scope and not since else None
+    search = taught.within(connection, member, search, whole)
+    only, without = _by_reading(connection, member, scope, since, listed)
     if "note" in scope:
         noted = notes.matching(connection, scope["note"])
         only = noted if only is None else only & noted
@@ -60,16 +63,24 @@ def in_notes(searcher: Searcher, member: Member, search: Search) -> tuple[Search
     return (moved, total) if total else None
 
 
+def _listed(
+    connection: Connection, scope: Mapping[str, str], since: int | None
+) -> dict[int, Assignees]:
+    if "list" in scope:
+        list_id = lists.get(connection, scope["list"]).id
+        return {list_id: lists.assignees(connection, list_id, since)}
+    return lists.assignees_by_list(connection, since) if "assigned" in scope else {}
+
+
 def _by_reading(
-    connection: Connection, member: Member, scope: Mapping[str, str], since: int | None
+    connection: Connection,
+    member: Member,
+    scope: Mapping[str, str],
+    since: int | None,
+    listed: dict[int, Assignees],
 ) -> tuple[frozenset[str] | None, frozenset[str]]:
     """The papers that lists and verdicts allow, unless they allow all, and those they rule out."""
-    list_id = lists.get(connection, scope["list"]).id if "list" in scope else None
     reader = member.id if "by" in scope else None
-    if list_id is not None:
-        listed = {list_id: lists.assignees(connection, list_id, since)}
-    else:
-        listed = lists.assignees_by_list(connection, since) if "assigned" in scope else {}
     read = marks.verdicts(connection, None, reader, since) if "status" in scope else {}
     # Read last, so that it covers every change that the lines above can have seen.
     for change in changes.since(connection, int(scope["asof"])) if "asof" in scope else ():
@@ -79,7 +90,7 @@ def _by_reading(
             listed[change.list_id][change.paper] = change.member_id
     only = None
     if "list" in scope or "assigned" in scope:
-        given = assignments.every(connection, member.id) if list_id is None else []
+        given = assignments.every(connection, member.id) if "list" not in scope else []
         only = frozenset(
             paper
             for entries in listed.values()

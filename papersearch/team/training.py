@@ -14,16 +14,22 @@ from papersearch.team.transactions import reads
 
 
 @reads
-def taught(connection: Connection, member: Member | None, search: Search) -> Search:
-    """`search` with everyone's verdicts on its list, or else with the member's own."""
+def taught(
+    connection: Connection,
+    member: Member | None,
+    search: Search,
+    among: frozenset[str] | None = None,
+) -> Search:
+    """`search` with everyone's verdicts on its list, or else with the member's own. `among` is
+    the list's papers, if they have been read already."""
     if search.sort != "likely":
         return search
     if member is None:
         raise Forbidden("Only members may sort by their verdicts.")
-    scope, among = search.scope, None
-    if "list" in scope:
+    scope = search.scope
+    if "list" in scope and among is None:
         among = frozenset(lists.assignees(connection, lists.get(connection, scope["list"]).id))
-    read = marks.verdicts(connection)
+    read = marks.verdicts(connection, member_id=member.id if among is None else None)
     for change in changes.since(connection, int(scope["asof"])) if "asof" in scope else ():
         if change.list_id is None:
             read.setdefault(change.paper, {})[change.member_id] = change.verdict

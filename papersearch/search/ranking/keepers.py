@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack, vstack
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.svm import LinearSVC
@@ -87,9 +86,12 @@ class Taste:
         #: Among the vectors, the way from the rejects to the keepers.
         self.direction: Vector = learnt[len(used) :].astype(np.float32)
 
-    def scores(self, papers: Batch) -> NDArray[np.float32]:
-        found: Vector = papers.words @ self._words + self._meanings(papers) @ self.direction
-        return found
+    def ranked(self, papers: Batch) -> list[tuple[str, int]]:
+        """Each paper's id and position, the likeliest keeper first."""
+        scores = papers.words @ self._words + self._meanings(papers) @ self.direction
+        order = np.argsort(-scores, kind="stable")
+        ids = (papers.ids[at] for at in order.tolist())
+        return list(zip(ids, papers.positions[order].tolist(), strict=True))
 
     def nearest_kept(self, papers: Batch) -> list[str]:
         """For each paper, the kept one that it is most like."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from papersearch.cluster import Cluster
 from papersearch.search import engine
-from papersearch.search.engine.clauses import Clause, weighted
+from papersearch.search.engine.clauses import Clause, narrowed, weighted
 from papersearch.search.parameters import MAX_WINDOW, Training
 from papersearch.search.ranking.keepers import Background, Batch, Taste
 from papersearch.search.ranking.reranking import Reranker
@@ -32,15 +32,17 @@ class Learner:
         """The id and position of the first matches. No order depends on `most`."""
         taste = self._taste(training, vectors.latest(self.store))
         if _is_whole(training):
-            window, query, batch = MAX_WINDOW, matching, taste.background.papers
-            found = self._matches(query, window, ["position"])
-        else:
-            window, query = SHORTLIST, self._promising(training, taste, matching)
-            found = self._matches(query, max(most, window), ["_score", "position"])
-            batch = taste.background.batch(self._rows([id for id, _ in found[:window]]))
-        scores = dict(zip(batch.ids, taste.scores(batch).tolist(), strict=True))
-        found[:window] = sorted(found[:window], key=lambda one: -scores.get(one[0], -1e9))
-        return found[:most]
+            # The engine is asked which of the best match, since it is slow to name them all.
+            order = taste.ranked(taste.background.papers)
+            for count in (len(training.kept) + 10 * most, len(order)):
+                best = {"terms": {"position": [position for _, position in order[:count]]}}
+                matches = set(self._matches(narrowed(matching, [best]), min(count, MAX_WINDOW)))
+                if len(matches) >= most or count >= len(order):
+                    break
+            return [one for one in order if one in matches][:most]
+        found = self._matches(self._promising(training, taste, matching), max(most, SHORTLIST))
+        shortlist = self._rows([id for id, _ in found[:SHORTLIST]])
+        return (taste.ranked(taste.background.batch(shortlist)) + found[SHORTLIST:])[:most]
 
     def resemblances(self, training: Training, paper_ids: Sequence[str]) -> dict[str, str]:
         """For each paper, the id of the kept paper that it is most like."""
@@ -85,9 +87,13 @@ class Learner:
             hints.append(weighted({"constant_score": {"filter": among}}, 1e4))
         return {"bool": {"filter": matching, "should": hints}}
 
-    def _matches(self, query: Clause, most: int, sort: list[str]) -> list[tuple[str, int]]:
+    def _matches(self, query: Clause, most: int) -> list[tuple[str, int]]:
         # As a sort value, an id is read without unpacking its document.
-        bare = {"sort": [*sort, "id"], "stored_fields": "_none_", "track_total_hits": False}
+        bare = {
+            "sort": ["_score", "position", "id"],
+            "stored_fields": "_none_",
+            "track_total_hits": False,
+        }
         hits = engine.hits(self.cluster, query=query, size=most, **bare)
         return [(hit["sort"][-1], hit["sort"][-2]) for hit in hits]
 

@@ -71,6 +71,24 @@ def test_asof_pins_the_order_and_all_may_be_kept(papers, solo):
     assert solo.call("GET", "/api/recommendations") == {"hits": []}
 
 
+def test_what_cannot_be_learnt_from_is_refused_or_changes_nothing(papers, solo):
+    solo.mark(papers[0]["id"], verdict="keep")
+    empty = solo.call("POST", "/api/lists", 201, name="Empty")["id"]
+    assert solo.ids(sort="likely", list=empty) == solo.ids(sort="likely", q="zebra") == []
+    assert solo.get("/api/search", sort="likely", asof="soon").status_code == 400
+    assert solo.get("/for-you", asof="soon").status_code == 400
+    assert solo.get("/api/search", sort="likely", list=99).status_code == 404
+    assert "23 papers" in solo.get("/", sort="likely", status="unread", passed="..<b>").text
+
+
+def test_a_narrow_search_in_a_list_reaches_its_least_likely_papers(papers, solo):
+    listed = solo.make_list()
+    solo.mark(papers[0]["id"], verdict="keep")
+    last = solo.get("/api/search", sort="likely", list=listed, size=24).json["hits"][-1]
+    found = solo.get("/api/search", sort="likely", list=listed, size=1, q=last["title"].split()[-1])
+    assert [hit["id"] for hit in found.json["hits"]] == [last["id"]]
+
+
 def test_for_you_starts_from_saved_searches_and_then_learns(site, papers, solo):
     assert "Start with a few papers" in site.web.get("/for-you").text
     for year in (2024, 2025):
