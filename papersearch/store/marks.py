@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 from papersearch.store import changes, clock, notes
 from papersearch.store.database import upsert
 from papersearch.store.members import Member
-from papersearch.store.resolving import IDS, belongs_to, resolved
+from papersearch.store.resolving import IDS, arrived_after, belongs_to, resolved
 from papersearch.store.rows import in_chunks
 from papersearch.store.schema import members
 from papersearch.store.schema.triage import list_entries, marks
@@ -75,7 +75,7 @@ def verdicts(
     if member_id is not None:
         query = query.where(marks.c.member_id == member_id)
     if after is not None:
-        query = query.where(columns.position > after)
+        query = query.where(arrived_after(marks, after))
     found: dict[str, dict[int, str]] = {}
     lean = query.with_only_columns(columns.paper, marks.c.member_id, marks.c.verdict)
     for paper, reader, verdict in connection.execute(lean):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, Subquery, func, select
+from sqlalchemy import CTE, Connection, Row, func, literal, select
 
 from papersearch.store.marks import KEEP, UNREAD
-from papersearch.store.resolving import resolved
+from papersearch.store.resolving import resolved_in_bulk
 from papersearch.store.schema.triage import list_entries, marks
 
 
@@ -16,7 +16,7 @@ def count(connection: Connection, list_id: int | None = None) -> Sequence[Row[*t
     An unread paper counts for its assignee. A read one counts for someone who gave the verdict
     that prevails: the assignee if they did, or else the first who did.
     """
-    listed = resolved(list_entries)
+    listed = resolved_in_bulk(list_entries)
     if list_id is not None:
         listed = listed.where(list_entries.c.list_id == list_id)
     entry = listed.subquery().c
@@ -35,21 +35,20 @@ def count(connection: Connection, list_id: int | None = None) -> Sequence[Row[*t
         partition_by=(held.c.list_id, held.c.paper),
         order_by=(said.verdict, is_other, said.decided_at, said.member_id),
     )
-    outcomes = select(
-        held.c.list_id,
-        func.coalesce(said.member_id, held.c.assignee).label("member_id"),
-        func.coalesce(said.verdict, UNREAD).label("status"),
-        rank.label("rank"),
-    ).outerjoin_from(held, verdicts, said.paper == held.c.paper)
-    outcome = outcomes.subquery().c
-    kind = (outcome.list_id, outcome.member_id, outcome.status)
-    counts = select(*kind, func.count()).where(outcome.rank == 1).group_by(*kind)
-    return connection.execute(counts).all()
+    outcomes = select(held.c.list_id, said.member_id, said.verdict, rank.label("rank"))
+    outcome = outcomes.where(said.paper == held.c.paper).subquery().c
+    kind = (outcome.list_id, outcome.member_id, outcome.verdict)
+    read = select(*kind, func.count()).where(outcome.rank == 1).group_by(*kind)
+    share = (held.c.list_id, held.c.assignee)
+    unread = select(*share, literal(UNREAD), func.count())
+    unread = unread.outerjoin_from(held, verdicts, said.paper == held.c.paper)
+    unread = unread.where(said.paper.is_(None)).group_by(*share)
+    return connection.execute(read.union_all(unread)).all()
 
 
 def keepers_found(connection: Connection, list_id: int) -> tuple[int, int, tuple[int, ...]]:
     """A list's size, how many of its papers are read, and each keeper's place among those."""
-    entry = resolved(list_entries).where(list_entries.c.list_id == list_id).subquery().c
+    entry = resolved_in_bulk(list_entries).where(list_entries.c.list_id == list_id).subquery().c
     said = _verdicts().c
     place = func.row_number().over(order_by=(func.min(said.decided_at), said.paper))
     judged = select(
@@ -66,12 +65,12 @@ def keepers_found(connection: Connection, list_id: int) -> tuple[int, int, tuple
     return size, rows[-1].place if rows else 0, tuple(at for at, status in rows if status == KEEP)
 
 
-def _verdicts() -> Subquery:
+def _verdicts() -> CTE:
     """Of a member's two verdicts on papers that a merge made one, the later counts."""
-    mark = resolved(marks).where(marks.c.verdict.is_not(None)).subquery().c
+    mark = resolved_in_bulk(marks).where(marks.c.verdict.is_not(None)).subquery().c
     age = func.row_number().over(
         partition_by=(mark.paper, mark.member_id), order_by=mark.decided_at.desc()
     )
     given = select(mark.paper, mark.member_id, mark.verdict, mark.decided_at, age.label("age"))
     ranked = given.subquery()
-    return select(ranked).where(ranked.c.age == 1).subquery()
+    return select(ranked).where(ranked.c.age == 1).cte("said")

@@ -1,6 +1,6 @@
 """Imports, records and papers."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
 from papersearch.store.schema.base import metadata
 
@@ -47,6 +47,8 @@ papers = Table(
     Column("merged_into", Text, index=True),
     Column("data", Text),
 )
+_GONE = papers.c.data.is_(None)
+Index("ix_papers_gone", papers.c.id, sqlite_where=_GONE, postgresql_where=_GONE)
 
 # What a source said, as it was read. Equal records are stored once. `first_paper_id` is the id
 # to restore if a merge is taken back. After an undo a record stays, unsighted, so that it has its
