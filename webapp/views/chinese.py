@@ -118,6 +118,8 @@ def translate_list(list_id: str) -> ResponseReturnValue:
     if left := translations.ask_for_list(*acting(), list_id):
         text = _("%(count)s papers are past your limit for a day. Ask for them tomorrow.")
         flash(text % {"count": f"{left:,}"}, "error")
+    else:
+        flash(_("The papers that are not in Chinese will be translated in the background."))
     return redirect(url_for("lists.one", list_id=list_id), 303)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.papersearch.models.library import PAPERS, REWRITE
 from tests.support.models import Model
 
 
@@ -12,6 +13,8 @@ def model():
 
 @pytest.fixture
 def site(install, model, database_url):
-    """An empty site that has `model` as its language model."""
+    """A few papers, on a site that has `model` as its language model."""
+    model.says(REWRITE)
     with install(PAPERSEARCH_LLM_URL=f"{model.url}/v1", DATABASE_URL=database_url) as site:
+        site.add(*PAPERS)
         yield site

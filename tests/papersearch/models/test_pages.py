@@ -3,6 +3,7 @@ import re
 import threading
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
@@ -11,13 +12,6 @@ from tests.papersearch.models.library import DESCRIPTION, GAMING, PAPERS, REWRIT
 from tests.support.models import completion
 from tests.support.waiting import until
 from tests.support.web_server import Answer
-
-
-@pytest.fixture
-def site(site, model):
-    model.says(REWRITE)
-    site.add(*PAPERS)
-    return site
 
 
 @pytest.fixture
@@ -65,6 +59,7 @@ def test_the_better_results_follow_unless_the_reader_has_started(address, model,
     expect(page.get_by_role("link", name=GAMING)).to_be_visible(timeout=15_000)
     assert "rewrite=" in page.url
     page.get_by_text("Edit the rewrite").click()
+    assert Axe().run(page).violations_count == 0
     page.get_by_label("Words to search for").fill("glaciers")
     page.get_by_role("button", name="Search again").click()
     expect(page.get_by_text("Edited rewrite")).to_be_visible()
@@ -79,6 +74,7 @@ def test_the_better_results_follow_unless_the_reader_has_started(address, model,
     expect(offer).to_be_visible(timeout=15_000)
     assert page.locator(".result").first.bounding_box() == before
     expect(page.locator("#total")).to_have_text("1 paper")
+    assert Axe().run(page).violations_count == 0
     offer.click()
     expect(page.locator("div#rewrite .words")).to_have_text(f"<b>{REWRITE}</b>")
 
@@ -101,6 +97,7 @@ def test_chinese_fills_in_as_text_and_can_be_corrected(site, address, model, vis
     assert page.locator(".result").last.bounding_box() == pytest.approx(before, abs=0.5)
     page.get_by_role("link", name=GAMING).click()
     page.get_by_text("Correct the Chinese").click()
+    assert Axe().run(page).violations_count == 0
     page.get_by_label("Chinese title").fill("规则投机")
     page.get_by_role("button", name="Save the correction").click()
     expect(page.locator(".chinese .headed")).to_have_text("规则投机 Translation, corrected")

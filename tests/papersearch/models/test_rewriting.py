@@ -14,13 +14,6 @@ from tests.support.web_server import Answer
 
 
 @pytest.fixture
-def site(site, model):
-    model.says(REWRITE)
-    site.add(*PAPERS)
-    return site
-
-
-@pytest.fixture
 def gate(model):
     """The model answers once this is set."""
     gate = threading.Event()

@@ -15,11 +15,9 @@ from tests.support.web_server import Answer
 TITLE, SUMMARY = "策略优化中的钻营取巧", "智能体利用了缺陷。"
 
 
-@pytest.fixture
-def site(site, model):
+@pytest.fixture(autouse=True)
+def translator(model, site):
     model.says(f"{TITLE}\n{SUMMARY}")
-    site.add(*PAPERS[:3])
-    return site
 
 
 def work(site):
@@ -59,7 +57,7 @@ def test_it_is_made_once_with_the_glossary_and_found_but_never_exported(site, mo
     assert site.search("specification gaming")["hits"] == before["hits"]
     for format in ("bibtex", "ris", "csv", "jsonl", "md"):
         assert "策略" not in site.web.get(f"/api/export?format={format}").text
-    assert audit.compare(site.cluster, site.store).agreeing == 3
+    assert audit.compare(site.cluster, site.store).agreeing == len(PAPERS)
 
 
 @pytest.mark.both_databases
@@ -102,14 +100,14 @@ def test_a_list_is_translated_within_the_limit_and_shown_papers_go_first(site, m
     site.add({"title": "一篇中文论文", "abstract": "它不需要翻译。"})
     made = site.web.post("/api/lists", json={"name": "Soon"}).json["id"]
     site.web.post(f"/api/lists/{made}/papers", json={"search": ""})
-    monkeypatch.setattr(translations, "PAPERS_A_DAY", 2)
+    monkeypatch.setattr(translations, "PAPERS_A_DAY", len(PAPERS) - 1)
     assert translations.ask_for_list(site.store, SOLO, made) == 1
     monkeypatch.undo()
     assert translations.ask_for_list(site.store, SOLO, made) == 0
     translate(site, paper_id(site, "samplers"))
     assert b"Samplers" in model.asked[0].body
-    assert translations.progress(site.store, SOLO, made) == translations.Progress(4, 3, 0)
-    assert len(model.asked) == 3
+    assert translations.progress(site.store, SOLO, made) == translations.Progress(10, 9, 0)
+    assert len(model.asked) == len(PAPERS)
 
 
 def test_a_paper_that_fails_is_given_up_however_often_it_is_shown(site, model, monkeypatch):
