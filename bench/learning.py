@@ -8,8 +8,11 @@ from bench import stand_ins
 from bench.collection import Collection, engine_url
 from bench.speed import sample
 from bench.timing import Times
+from indexer.index import Index
+from papersearch.cluster import Cluster
 from papersearch.search.parameters import Search
 from papersearch.search.searcher import Searcher
+from papersearch.store import Store
 from papersearch.store.members import SOLO
 from papersearch.team import lists, marks
 from webapp import create_app
@@ -24,6 +27,9 @@ def main() -> None:
         collection = Collection("learning", url, sample)
         collection.load()
         stand_ins.fill(collection)
+        with Store(collection.settings) as store:
+            Index(Cluster(collection.settings), store).compact()
+        collection.await_merge()
         measure(collection)
         collection.clear()
 

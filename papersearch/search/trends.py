@@ -13,11 +13,13 @@ TERMS = 10
 #: Terms are drawn from the titles of this many papers a year, then counted in all papers' text.
 #: Titles name topics, where abstracts would also show which turns of phrase are in fashion.
 SAMPLE = 1500
-CANDIDATES = 40
+CANDIDATES = 50
 #: A year with fewer papers is not compared unless someone asks.
 FEWEST = 10
 #: A change must be this many standard errors, and by this factor.
 MIN_SCORE, MIN_FACTOR = 2, 1.25
+#: A lone plain word, such as "linear", drifts with any topic. It must change by more.
+WORD_FACTOR = 3
 #: The years are uneven if their shares of papers with an abstract differ by more.
 UNEVEN = 0.25
 
@@ -33,6 +35,13 @@ class Trend:
         old, new = self.before, self.after
         assert old.of and new.of
         return _score(old.count, old.of.count, new.count, new.of.count)
+
+    @property
+    def is_clear(self) -> bool:
+        is_plain = self.term.isalpha() and self.term.islower()
+        less, more = sorted((self.before.share, self.after.share))
+        is_large = more >= less * (WORD_FACTOR if is_plain else MIN_FACTOR)
+        return is_large and abs(self.score) >= MIN_SCORE
 
 
 @dataclass(frozen=True)
@@ -79,11 +88,11 @@ def trends(
         for term, was, now in zip(terms, before, after, strict=True)
     ]
     found.sort(key=lambda trend: -abs(trend.score))
-    clear = [trend for trend in found if abs(trend.score) >= MIN_SCORE]
+    clear = [trend for trend in found if trend.is_clear]
     return Trends(
         (int(old.value), int(new.value)),
-        _distinct([t for t in clear if t.after.share >= MIN_FACTOR * t.before.share]),
-        _distinct([t for t in clear if t.before.share >= MIN_FACTOR * t.after.share]),
+        _distinct([trend for trend in clear if trend.score > 0]),
+        _distinct([trend for trend in clear if trend.score < 0]),
         abs(old_abstracts / old.count - new_abstracts / new.count) > UNEVEN,
     )
 

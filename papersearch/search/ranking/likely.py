@@ -14,9 +14,9 @@ from papersearch.store import papers, vectors
 from papersearch.store.papers import PaperRow
 
 #: Outside a list, this many papers stand for the library, and this many matches are ranked.
-SAMPLE, SHORTLIST = 1000, 600
-#: The latest verdicts that are learnt from.
-KEPT, SKIPPED = 500, 1000
+SAMPLE, SHORTLIST = 1000, 400
+#: The latest keepers and rejects that are learnt from. Outside a list, each must be read first.
+IN_A_LIST, ELSEWHERE = (500, 1000), (200, 200)
 PRESUMED = 200
 #: The latest keepers whose words draw up the shortlist.
 EXAMPLES = 30
@@ -64,11 +64,12 @@ class Learner:
         judged = {*training.kept, *training.skipped}
         # A list's own rejects show what the rest of it is like. A library has far more kinds.
         unread = [] if is_whole and training.skipped else sorted(row_of.keys() - judged)
+        kept, skipped = IN_A_LIST if is_whole else ELSEWHERE
         return Taste(
             background,
             self.reranker.matrix(),
-            batch(training.kept[-KEPT:]),
-            batch(training.skipped[-SKIPPED:]),
+            batch(training.kept[-kept:]),
+            batch(training.skipped[-skipped:]),
             pool.only([row_of[id] for id in unread[:PRESUMED]]),
         )
 
@@ -82,7 +83,9 @@ class Learner:
         hints = [like(examples)]
         matrix = self.reranker.matrix() if taste.direction.any() else None
         judged = len(training.kept) + len(training.skipped)
-        if matrix and (near := matrix.nearest(taste.direction, SHORTLIST // 2 + min(judged, 300))):
+        if matrix and (
+            near := matrix.nearest(taste.direction, SHORTLIST // 2 + min(judged, SHORTLIST // 4))
+        ):
             among = {"terms": {"position": near.positions.tolist()}}
             hints.append(weighted({"constant_score": {"filter": among}}, 1e4))
         return {"bool": {"filter": matching, "should": hints}}
