@@ -22,7 +22,7 @@ COMMANDS = {
     "mcp": ("mcp", "Serve MCP to an assistant, on standard input and output."),
     "serve": ("serve", "Serve the site."),
     "worker": ("serve", "Keep the index and the vectors up to date."),
-    "embed": ("embed", "Compute the missing sentence vectors."),
+    "embed": ("embed", "Compute the missing vectors and inferred areas."),
     "glossary": ("glossary", "Add, list or remove the team's own Chinese-English terms."),
     "node": ("node", "Start, stop or inspect the local search node."),
     "export": ("export", "Write every match of a search as BibTeX, RIS, CSV and more."),
