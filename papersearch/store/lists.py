@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from papersearch.errors import NotFound
 from papersearch.store import changes, clock
 from papersearch.store.members import Member
-from papersearch.store.resolving import IDS, belongs_to, resolved
+from papersearch.store.resolving import IDS, arrived_after, belongs_to, resolved, resolved_in_bulk
 from papersearch.store.rows import in_chunks, insert_rows, row_id
 from papersearch.store.schema import members, papers
 from papersearch.store.schema.triage import list_entries, lists
@@ -140,8 +140,10 @@ def assignees_by_list(connection: Connection, after: int | None = None) -> dict[
 
 def page(connection: Connection, list_id: int, offset: int, size: int) -> list[str]:
     """Some of the list's papers, in order of arrival."""
-    entry = resolved(list_entries).where(list_entries.c.list_id == list_id).subquery().c
-    query = select(entry.paper, entry.position).distinct().order_by(entry.position)
+    entry = resolved_in_bulk(list_entries).where(list_entries.c.list_id == list_id).subquery().c
+    query = (
+        select(papers.c.id).where(papers.c.id.in_(select(entry.paper))).order_by(papers.c.position)
+    )
     return list(connection.scalars(query.offset(offset).limit(size)))
 
 
@@ -163,7 +165,7 @@ def _entries(
     """Of two entries that a merge made one, the surviving paper's assignee comes first."""
     query = resolved(list_entries).where(*conditions)
     columns = query.selected_columns
-    query = query if after is None else query.where(columns.position > after)
+    query = query if after is None else query.where(arrived_after(list_entries, after))
     query = query.order_by(columns.position, columns.paper_id != columns.paper, columns.assignee_id)
     found: dict[int, Assignees] = {}
     lean = query.with_only_columns(columns.list_id, columns.paper, columns.assignee_id)
