@@ -54,8 +54,8 @@ def snippet(hit: Hit) -> Markup:
     if first - start > _LEAD // width:
         lead = first - _LEAD // width * 2 // 3
         start = text.find(" ", lead, first) + 1 or lead
-    if end - start > _LINE // width:
-        end = max(text.find(" ", start + _LINE // width, end), start + _LINE // width)
+    if (space := text.find(" ", start + _LINE // width, end)) > 0:
+        end = space
     shown = to_html(spans, hit.abstract_marks, (start, end))
     return Markup(f"{'… ' if start else ''}{shown}{' …' if end < len(text) else ''}")
 

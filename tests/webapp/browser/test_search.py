@@ -31,7 +31,7 @@ def test_search_filter_and_open_a_paper(visit, address, script):
     expect(total).to_have_text("1 paper")
     page.locator("#q").fill("regret")
     page.locator("#q").press("Enter")
-    expect(page).to_have_url(re.compile(r"q=regret&area=Theory$"))
+    expect(page).to_have_url(re.compile(r"q=regret&area=Theory&inferred=yes$"))
     expect(page.locator(".snippet mark")).to_have_text("regret")
     page.locator(".result h2 a").click()
     assert page.locator(".abstract msqrt").first.bounding_box()["width"] > 10
