@@ -17,7 +17,7 @@ run: $(VENV)/requirements.installed
 # Each job starts an engine of its own.
 JOBS ?= 2
 test: $(VENV)/requirements-dev.installed
-	$(BIN)/pytest --numprocesses $(JOBS) --dist worksteal $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(JOBS) --dist worksteal $(ARGS)
 
 lint: $(VENV)/requirements-dev.installed
 	$(BIN)/ruff check .

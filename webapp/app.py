@@ -55,6 +55,8 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 24 * 3600
     app.json = _FastJson(app)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    # No template has globals of its own, and Jinja's chain for them is slow to go through.
+    app.jinja_env.make_globals = lambda d: app.jinja_env.globals  # type: ignore[method-assign]
     cluster, store = Cluster(settings), Store(settings)
     app.extensions["papersearch"] = Services(settings, store, cluster, Searcher(cluster, store))
     for part in (request_log, network, sessions, access, i18n, density, presenting, errors):

@@ -6,7 +6,6 @@ from functools import cache
 from importlib.resources import files
 from urllib.parse import urlencode
 
-from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from flask import Flask, Response, g, request
@@ -72,11 +71,8 @@ def _translations(code: str) -> gettext.NullTranslations:
     """Compiled in memory, so there is no build step and no binary file to go stale."""
     if code == "en":
         return gettext.NullTranslations()
-    catalog = Catalog(locale=code)
-    for part in files("webapp").joinpath(f"translations/{code}").iterdir():
-        with part.open("rb") as source:
-            for message in list(read_po(source))[1:]:
-                catalog[message.id] = message
+    with files("webapp").joinpath(f"translations/{code}.po").open("rb") as source:
+        catalog = read_po(source, code)
     compiled = io.BytesIO()
     write_mo(compiled, catalog)
     compiled.seek(0)

@@ -29,7 +29,7 @@ _LEAD, _LINE = 70, 170
 
 
 def install(app: Flask) -> None:
-    drawing = (heading, snippet, abstract, listed_authors, author_links, strip)
+    drawing = (heading, snippet, abstract, listed_authors, author_links, strip, fixed_parts)
     labelling = (area_label, value_label)
     linking = (search_url, filter_url, paper_url, author_url, page_numbers)
     app.jinja_env.globals.update({one.__name__: one for one in drawing + labelling + linking})
@@ -87,6 +87,24 @@ def _author_link(root: str, name: str, is_matched: bool) -> str:
     shown = escape(tidy_case(name))
     shown = f"<mark>{shown}</mark>" if is_matched else shown
     return f'<a href="{root}/authors/{quote(name)}">{shown}</a>'
+
+
+def fixed_parts(hit: Hit, most_authors: int) -> tuple[Markup, Markup]:
+    """A result's byline and links, which are drawn once and not for each page."""
+    record = hit.paper.record
+    is_huge = len(record.abstract or "") + 20 * len(record.authors) > 6000
+    draw = _fixed_parts.__wrapped__ if is_huge else _fixed_parts
+    unmarked = Hit(hit.paper, matched_authors=hit.matched_authors)
+    return draw(language(), request.script_root, unmarked, most_authors)
+
+
+@lru_cache(maxsize=8192)
+def _fixed_parts(language: str, root: str, hit: Hit, most_authors: int) -> tuple[Markup, Markup]:
+    authors, placing, links = (
+        get_template_attribute("parts/paper.html", name) for name in ("authors", "placing", "links")
+    )
+    byline = authors(hit, most_authors) + placing(hit.paper)
+    return byline, links(hit.paper, paper_url(hit.paper.id))
 
 
 def strip(paper_id: str, triage: Triage) -> Markup:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from urllib.parse import quote_plus
 
 from papersearch.paper import PATH_SEPARATOR
 from papersearch.search.facets import FACETS, WHOLE_AREA, FacetValue
@@ -13,6 +15,8 @@ from papersearch.team.marks import Triage
 from papersearch.team.tags import names_in
 from webapp.i18n import _, reason
 from webapp.presenting import area_label, search_url, value_label
+
+_quoted = lru_cache(maxsize=4096)(quote_plus)
 
 
 @dataclass(frozen=True)
@@ -52,19 +56,28 @@ def choices(
     search: Search, name: str, values: list[FacetValue], is_whole: bool = True
 ) -> list[Choice]:
     """Unless the results are whole, a new filter narrows them, so that its count holds."""
-    found = []
-    for value in (one for one in values if not str(one.value).endswith(WHOLE_AREA)):
-        key = f"{name}:{value.value}"
-        if key in search.also:
-            target = _without(search, key)
-        elif is_whole or name in search.filters:
-            target = _toggled(search, name, value)
-        else:
-            target = search.narrowed(name, value.value)
-        selected = value.selected or key in search.also
-        label = value_label(name, value.value)
-        found.append(Choice(key, label, value.count, selected, search_url(target)))
-    return found
+
+    def link(value: FacetValue) -> str:
+        if (key := f"{name}:{value.value}") in search.also:
+            return search_url(_without(search, key))
+        if is_whole or name in search.filters:
+            return search_url(_toggled(search, name, value))
+        return search_url(search.narrowed(name, value.value))
+
+    # While a facet is not in use, its many links differ only in the value.
+    is_used = search.also or name in search.filters or ("area" in name and search.is_by_area)
+    pattern = None if is_used or not values else link(FacetValue("\0", 0, False))
+    return [
+        Choice(
+            key := f"{name}:{value.value}",
+            value_label(name, value.value),
+            value.count,
+            value.selected or key in search.also,
+            pattern.replace("%00", _quoted(str(value.value))) if pattern else link(value),
+        )
+        for value in values
+        if not str(value.value).endswith(WHOLE_AREA)
+    ]
 
 
 def chips(search: Search, triage: Triage | None, results: Results | None = None) -> list[Choice]:

@@ -46,17 +46,18 @@ def shown_templates():
 def catalogue():
     return {
         (m.id[0] if m.pluralizable else m.id): (m.string[0] if m.pluralizable else m.string)
-        for file in ROOT.glob("webapp/translations/zh/*.po")
-        for m in read_po(file.read_bytes().splitlines(keepends=True))
+        for m in read_po(
+            (ROOT / "webapp/translations/zh.po").read_bytes().splitlines(keepends=True)
+        )
         if m.id
     }
 
 
-def test_every_text_has_a_translation():
+def test_every_text_has_a_translation_and_none_is_left_over():
     methods = [("**.py", "python"), ("**.html", "jinja2")]
     found = extract_from_dir(ROOT / "webapp", methods, {"**.html": {"silent": "false"}})
     used = {message if isinstance(message, str) else message[0] for _, _, message, *_ in found}
-    assert catalogue().keys() >= (used - {None}) | set(shown_templates())
+    assert catalogue().keys() == (used - {None}) | set(shown_templates())
 
 
 def test_a_translation_keeps_every_field():
