@@ -4,15 +4,10 @@ import logging
 import re
 import time
 
-from bench import stand_ins
-from bench.collection import Collection, engine_url
-from bench.speed import sample
+from bench.collection import Collection
 from bench.timing import Times
-from indexer.index import Index
-from papersearch.cluster import Cluster
 from papersearch.search.parameters import Search
 from papersearch.search.searcher import Searcher
-from papersearch.store import Store
 from papersearch.store.members import SOLO
 from papersearch.team import lists, marks
 from webapp import create_app
@@ -20,18 +15,6 @@ from webapp import create_app
 LISTED, ROUNDS = 5000, 25
 #: A paper is kept if its title has this word.
 WANTED = "language"
-
-
-def main() -> None:
-    with engine_url() as url:
-        collection = Collection("learning", url, sample)
-        collection.load()
-        stand_ins.fill(collection)
-        with Store(collection.settings) as store:
-            Index(Cluster(collection.settings), store).compact()
-        collection.await_merge()
-        measure(collection)
-        collection.clear()
 
 
 def measure(collection: Collection) -> None:
@@ -56,10 +39,7 @@ def measure(collection: Collection) -> None:
         assert len(shown) == 20
         for paper_id, title in shown:
             marks.decide(store, SOLO, paper_id, "keep" if WANTED in title.lower() else "skip")
+    lists.delete(store, SOLO, listed)
     for name, taken in times.items():
         slowest = sorted(taken)[-1]
         print(f"{name}: {Times(taken[1:])}   slowest, which loads the papers, {slowest:.0f} ms")
-
-
-if __name__ == "__main__":
-    main()

@@ -14,7 +14,7 @@ from pathlib import Path
 import orjson
 import psutil
 
-from bench import stand_ins
+from bench import learning, stand_ins
 from bench.collection import Collection, engine_url
 from bench.data import Item, corpus, json_lines
 from bench.floor import Floor
@@ -22,7 +22,7 @@ from bench.meilisearch import Meilisearch, running_meilisearch
 from bench.timing import Client, System, Times, descriptions, race, title_queries
 
 PAPERS = 100_000
-WARMING, TIMED = 4000, 400
+WARMING, TIMED = 2000, 400
 
 
 def sample(count: int = PAPERS) -> list[Item]:
@@ -57,39 +57,36 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     papers = sample()
     large = Collection("speed", url, lambda: papers)
     small = Collection("speed-small", url, lambda: papers[: PAPERS // 10])
-    floor, joined = Floor(url, "bench-floor"), Floor(url, "bench-floor-joined")
-    cold, _ = import_time(large)  # Also warms the engine.
+    floor = Floor(url, "bench-floor")
+    import_time(small)  # Warms the engine.
     (tenth, _), (ours, peak) = import_time(small), import_time(large)
     small.clear()
     bare = seconds(partial(floor.load, large.file))
     theirs = seconds(partial(meilisearch.load, "large", large.file))
     print(f"Import of {PAPERS:,} papers")
-    timed = {"papersearch": ours, "  on an engine just started": cold}
-    for name, spent in (timed | {"bare engine": bare, "Meilisearch": theirs}).items():
+    for name, spent in {"papersearch": ours, "bare engine": bare, "Meilisearch": theirs}.items():
         print(f"  {name:<28}{spent:6.1f} s   {PAPERS / spent:6,.0f} papers/s")
     print(f"  {ours / theirs:.2f} of Meilisearch's time; {ours / tenth:.1f} times that of a tenth")
     print(f"  peak memory {peak} MB")
 
-    joined.load(large.file)
-    joined.join_segments()
+    floor.join_segments()
     queries = title_queries(papers, WARMING + 3 * TIMED)
     rival = partial(meilisearch.search, "large")
     while_busy(large, rival, queries[: WARMING + TIMED])
     queries = queries[2 * TIMED :]
     with large.serving(vectors=False) as (site, _):
-        print(f"  a running site joins the segments in {seconds(large.await_merge):.0f} s")
+        large.await_merge()
         systems: dict[str, System] = {
             "papersearch": lambda query: site.get("/api/search", q=query),
             "/healthz": lambda _: site.get("/healthz"),
             "bare engine": floor.search,
-            "bare engine, one segment": joined.search,
             "Meilisearch": rival,
         }
         times = race(systems, queries[:WARMING], queries[WARMING:])
     in_app, in_calls = large.logged_times("/api/search", TIMED)
     parts = {"of ours, in Flask": in_app, "of that, in the engine call": in_calls}
     show(f"Search of {PAPERS:,} papers", times | parts)
-    for other in ("bare engine", "bare engine, one segment", "Meilisearch"):
+    for other in ("bare engine", "Meilisearch"):
         compare(times, "papersearch", other)
     print(f"Size: {large.sizes()}")
     with_vectors(large, queries[:WARMING], {paper["id"] for paper in papers})
@@ -109,13 +106,14 @@ def while_busy(large: Collection, rival: System, queries: list[str]) -> None:
 
 def with_vectors(large: Collection, queries: list[str], taken: set[str]) -> None:
     stand_ins.fill(large)
+    learning.measure(large)
     more = large.file.with_name("more.jsonl")
     more.write_bytes(b"\n".join(orjson.dumps(p) for p in corpus() if p["id"] not in taken))
-    with large.serving(vectors=True) as (site, _):
+    with large.serving(vectors=True, worker=False) as (site, _):
         search = {"": lambda query: site.get("/api/search", q=query)}
         times = {"keywords": race(search, queries[: 2 * TIMED], queries[-TIMED:])[""]}
         times["descriptions"] = race(search, descriptions()[:40], descriptions()[40:])[""]
-        with large.running("index", str(more)):
+        with large.running("worker"), large.running("index", str(more)):
             time.sleep(8)
             times["keywords, during an import"] = race(search, [], queries[-2 * TIMED : -TIMED])[""]
     show(f"Search of {PAPERS:,} papers with stand-in vectors", times)

@@ -16,6 +16,7 @@ from papersearch.settings import Settings
 from papersearch.store import Store, papers, vectors
 from papersearch.store.rows import in_chunks
 from papersearch.store.vectors import EmbeddingState, VectorRow
+from papersearch.traffic import yielding
 
 BATCH = 30
 
@@ -38,7 +39,7 @@ class Embedder:
         self._width = vectors.width(self.store, self.model)
         state = EmbeddingState(self.model, total - len(missing), total)
         self._publish(state)
-        for ids in in_chunks(missing, BATCH):
+        for ids in yielding(self.settings.home, in_chunks(missing, BATCH)):
             try:
                 rows = self._compute(list(ids), revision)
             except ModelUnavailable as error:

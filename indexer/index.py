@@ -16,6 +16,7 @@ from papersearch.progress import SILENT, Progress
 from papersearch.store import Store, papers, refusals
 from papersearch.store.database import Busy
 from papersearch.store.refusals import Refusal
+from papersearch.traffic import yielding
 
 BATCH = 500
 #: The engines advise against larger segments in an index that still changes.
@@ -110,7 +111,7 @@ class Index:
             return stamp
         ids = papers.changed_ids(self.store, after=stamp.revision)
         done = 0
-        batches = papers.in_batches(self.store, ids, BATCH)
+        batches = yielding(self.cluster.settings.home, papers.in_batches(self.store, ids, BATCH))
         for count in bulk.push(self.cluster, name, batches, self._set_aside):
             done += count
             self.progress.step("Indexing", done, len(ids))

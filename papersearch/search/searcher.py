@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from papersearch import traffic
 from papersearch.cluster import Cluster
 from papersearch.names import name_key
 from papersearch.search import dead_ends, engine, facets
@@ -41,6 +42,7 @@ class Searcher:
         return self._order.learner
 
     def search(self, search: Search) -> Results:
+        traffic.note_search(self.cluster.settings.home)
         meaning = self.interpret(search.q)
         plan = plan_for(self.cluster, self.reranker, search, meaning, relaxed=meaning.is_long)
         results = self._results(plan)

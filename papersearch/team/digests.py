@@ -102,6 +102,8 @@ def add(
     """It tells of the papers that arrive from now on. Adding it again changes its options."""
     locks.hold(connection, "digests")
     saved = saved_searches.get.within(connection, member, search_id)
+    if "note" in saved.search.scope:
+        raise BadParameter("A search of the notes has no digest, since others may read that.")
     for same in _find(connection, search_id=saved.id, address=to.address):
         return change.within(connection, member, same.id, to, options)
     if len(of_member.within(connection, member)) >= MAX_DIGESTS:

@@ -74,6 +74,11 @@ def test_notes_are_found_by_their_words(site, tavi, nela):
     assert nela.ids(note="*") == [second]
     saved = nela.call("POST", "/api/searches", 201, name="Zebras", search="note=zebra")
     assert post(log_in(site, "nela"), f"/searches/{saved['id']}/feed").status_code == 400
+    to_chat = ("--kind", "slack", "--to", "http://127.0.0.1:9/hook")
+    assert (
+        "no digest"
+        in site.cli("digest", "add", "N", "--search", "note=x", *to_chat, expect=1).stderr
+    )
 
 
 def test_notes_from_before_they_were_searchable_are_found(site, solo):
