@@ -1,12 +1,14 @@
 """The team's lists: filling one, splitting it, and watching the progress."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from papersearch.search.parameters import Search
 from papersearch.search.results import Hit
+from papersearch.store import clock
 from papersearch.team import accounts, assignments, lists, marks, screening, shares
 from webapp.forms import removing, reporting
 from webapp.i18n import _, ngettext
@@ -69,6 +71,7 @@ def one(list_id: str) -> str:
         progress=progress,
         curve=screening.curve(*acting(), progress.of.id),
         team=accounts.active(*acting()),
+        lately=clock.now(-timedelta(hours=1)),
         additions=lists.additions(*acting(), progress.of.id),
     )
 
