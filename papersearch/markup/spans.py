@@ -52,7 +52,7 @@ def _has_markup(source: str) -> bool:
     return any(map(source.__contains__, _SIGNS_OF_MARKUP))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def _parse_markup(source: str) -> tuple[Span, ...]:
     source = tex.in_text_mode(repairs.unrendered(source))
     return _tidy(_Walk(source, Style.PLAIN, 0, math=False).run())
