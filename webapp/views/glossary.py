@@ -1,6 +1,6 @@
 """The team's own Chinese-English terms."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from papersearch.search.chinese import team_terms
@@ -27,6 +27,8 @@ def add() -> ResponseReturnValue:
 
 @blueprint.post("/remove")
 def remove() -> ResponseReturnValue:
+    if not request.form.get("chinese", "").isprintable():
+        abort(404)
     with removing(_("The term is removed.")):
         glossary.remove(*acting(), request.form.get("chinese", ""))
     return redirect(url_for(".page"), 303)

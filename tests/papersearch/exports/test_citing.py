@@ -177,7 +177,7 @@ def test_the_site_shows_the_whole_record_and_asks_for_readable_keys(site):
     facts = dict(re.findall("<dt>(.*?)</dt><dd>(.*?)</dd>", page))
     assert facts["Published in"] == "Harbours · vol. 12 · pp. 45–67"
     assert (facts["Type"], facts["Date"]) == ("Journal article", "2025-03")
-    assert 'href="https://example.org/c"' in facts["Code"]
+    assert re.search('href="https://example.org/c"[^>]*>Code<', page)
     assert '<meta name="citation_lastpage" content="67">' in page
     links = re.findall(
         r'href="(/api/export\?format=bibtex[^"]*)"', site.web.get("/?status=unread").text

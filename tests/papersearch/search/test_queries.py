@@ -122,7 +122,7 @@ def test_most_words_have_one_spelling(word):
 
 
 def test_a_subarea_of_one_ticked_area_leaves_the_other_whole(icml):
-    both = "/?area=Deep+Learning&area=Theory"
+    both = "/?area=Deep+Learning&area=Theory&inferred=yes"
     (query,) = links(icml.web.get(both), 'data-key="subarea:Deep Learning · Robustness"')
     expected = total(icml, area="Theory") + total(icml, subarea="Deep Learning · Robustness")
     assert icml.web.get(f"/api/search?{query}").json["total"] == expected

@@ -30,6 +30,7 @@ def test_paste_preview_confirm_chart_and_export(site, visit, script):
         page.get_by_role("link", name="Overview").click()
         page.locator("#chart-area").get_by_role("link", name="Theory").click()
         expect(page.locator("#total")).to_have_text("1 paper")
+        page.locator("#export summary").click()
         with page.expect_download() as download:
             page.get_by_role("link", name="BibTeX").click()
         assert download.value.suggested_filename == "papers.bib"
