@@ -3,12 +3,13 @@
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from itertools import islice
+from itertools import islice, repeat
 
 from indexer.merging.merger import Merger
 from indexer.merging.profile import Profile
 from indexer.merging.regrouping import withdraw
 from indexer.reading import Reading, Sighting
+from papersearch import traffic
 from papersearch.errors import BadParameter
 from papersearch.progress import SILENT, Progress
 from papersearch.store import Store, imports
@@ -41,7 +42,9 @@ def run_import(
     import_id = None
     with import_lock(store, name):
         batch: list[tuple[Sighting, Profile]] = []
-        while batch := batch or _next_batch(sightings, counts.read):
+        for _ in traffic.yielding(store.home, repeat(None)):
+            if not (batch := batch or _next_batch(sightings, _batch_size(store, counts.read))):
+                break
             with store.change() as change:
                 connection = change.connection
                 import_id = import_id or imports.begin(
@@ -87,8 +90,13 @@ def undo_import(
             progress.step("Undoing", done, max(done, undone.counts.read))
 
 
-def _next_batch(sightings: Iterator[Sighting], done: int) -> list[tuple[Sighting, Profile]]:
-    size = BATCH if done < 10 * BATCH else LARGE_BATCH
+def _batch_size(store: Store, done: int) -> int:
+    if done and traffic.is_busy(store.home):
+        return STEP
+    return BATCH if done < 10 * BATCH else LARGE_BATCH
+
+
+def _next_batch(sightings: Iterator[Sighting], size: int) -> list[tuple[Sighting, Profile]]:
     return [(seen, Profile(seen.record)) for seen in islice(sightings, size)]
 
 

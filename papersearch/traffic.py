@@ -10,7 +10,7 @@ from typing import TypeVar
 Step = TypeVar("Step")
 
 #: Seconds without a search, after which work goes on.
-LULL = 0.08
+LULL = 0.12
 #: Under unbroken searching, work rests this many times as long as it ran, up to `LONGEST` seconds.
 REST, LONGEST = 12, 10
 
@@ -20,15 +20,18 @@ def note_search(home: Path) -> None:
         (home / "locks" / "searched").touch()
 
 
+def is_busy(home: Path) -> bool:
+    with suppress(OSError):
+        return 0 <= time.time() - (home / "locks" / "searched").stat().st_mtime < LULL
+    return False
+
+
 def yielding(home: Path, steps: Iterable[Step]) -> Iterator[Step]:
     """`steps`, with a pause after each for as long as searches follow one another."""
     started = time.monotonic()
     for step in steps:
         yield step
         until = time.monotonic() + min(LONGEST, REST * (time.monotonic() - started))
-        with suppress(OSError):
-            while 0 <= time.time() - (home / "locks" / "searched").stat().st_mtime < LULL:
-                if time.monotonic() > until:
-                    break
-                time.sleep(LULL / 2)
+        while is_busy(home) and time.monotonic() < until:
+            time.sleep(LULL / 2)
         started = time.monotonic()

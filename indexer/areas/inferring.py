@@ -16,6 +16,7 @@ from papersearch.search.ranking.reranking import Reranker
 from papersearch.settings import Settings
 from papersearch.store import Store, inferred_areas, papers
 from papersearch.store.rows import in_chunks
+from papersearch.traffic import yielding
 
 if TYPE_CHECKING:
     from indexer.areas.classifier import Classifier
@@ -67,7 +68,7 @@ class Inferrer:
             matrix = self.reranker.matrix() if is_embedded else None
             self._learn(matrix)
             waiting = sorted(wanted - self._placed)
-            for number, ids in enumerate(in_chunks(waiting, BATCH)):
+            for number, ids in enumerate(yielding(self.store.home, in_chunks(waiting, BATCH))):
                 self.progress.step("Inferring areas", number * BATCH, len(waiting))
                 found = self._place(ids, matrix)
                 changed += self._save({id: to for id, to in found.items() if to != stored.get(id)})
@@ -88,7 +89,7 @@ class Inferrer:
         if store_id != self._store_id:
             self._begin(store_id)
         changed = papers.changed_ids(self.store, after=self._revision)
-        for batch in papers.in_batches(self.store, changed, BATCH):
+        for batch in yielding(self.store.home, papers.in_batches(self.store, changed, BATCH)):
             for row in batch:
                 self._given.pop(row.id, None)
                 if row.paper:

@@ -40,6 +40,7 @@ class Store:
         self.address = self.engine.url.render_as_string(hide_password=True)
         self._is_sqlite = self.engine.dialect.name == "sqlite"
         self._is_open = False
+        self.home = settings.home
 
     def __enter__(self) -> Self:
         return self

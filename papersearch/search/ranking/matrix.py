@@ -5,6 +5,7 @@ behind it catches it up, so it follows imports, merges and undos, and can be del
 """
 
 import json
+import secrets
 import shutil
 import zlib
 from contextlib import suppress
@@ -47,6 +48,8 @@ class _State:
     revision: int = 0
     rows: int = 0
     width: int = 0
+    #: Tells these files from any that were there before under the same names.
+    token: str = ""
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,7 @@ class Matrix:
     def __init__(self, store: Store, model: str, home: Path) -> None:
         self.store, self.model, self.home = store, model, home / "vectors"
         self._mapped: tuple[tuple[str, int, int], Snapshot | None] | None = None
+        self._token = ""
 
     def snapshot(self, *, patiently: bool = False) -> Snapshot | None:
         """None while there are no vectors. Unless `patiently`, a long way is caught up in steps."""
@@ -103,7 +107,11 @@ class Matrix:
         with suppress(Timeout), FileLock(self.home / "lock", timeout=-1 if patiently else _WAIT):
             self._catch_up(folder, serial, revision, None if patiently else _BATCHES_IN_A_SEARCH)
         state = _state(folder)
-        found = Snapshot(*_arrays(folder, state, "r")) if state.rows else None
+        found = mapped[1] if mapped and mapped[0][0] == store_id else None
+        # A map sees what is written to its files, and a new one would fault every page in again.
+        if not (found and len(found.rows) == state.rows and state.token == self._token):
+            found = Snapshot(*_arrays(folder, state, "r")) if state.rows else None
+        self._token = state.token
         self._mapped = (store_id, state.serial, state.revision), found
         return found
 
@@ -131,7 +139,11 @@ class Matrix:
                 positions = np.array([position for _, position, _ in changed])
                 rows = max(rows, int(positions.max()) + 1)
                 _write(folder, _State(rows=rows, width=width), positions, new)
-        (folder / "state.new").write_text(json.dumps(asdict(_State(done, revision, rows, width))))
+        (folder / "state.new").write_text(
+            json.dumps(
+                asdict(_State(done, revision, rows, width, state.token or secrets.token_hex(8)))
+            )
+        )
         (folder / "state.new").replace(folder / "state.json")
 
 
