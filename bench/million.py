@@ -47,7 +47,7 @@ def invented(real: list[Item], count: int, seed: int) -> Iterator[Item]:
 
 
 def measure(url: str, count: int) -> None:
-    real = [paper for paper in corpus() if paper.get("abstract") and paper.get("title")]
+    real = [paper for paper in corpus() if all(map(paper.get, ("abstract", "title", "authors")))]
     library = Collection("million", url, lambda: invented(real, count, 0))
     spent, peak = import_time(library)
     print(f"Import of {count:,}: {spent:.0f} s, peak {peak} MB; {library.sizes()}", flush=True)
@@ -64,7 +64,7 @@ def measure(url: str, count: int) -> None:
 
 def searches(library: Collection, real: list[Item]) -> None:
     words = title_queries(real, 1300)
-    names = list(dict.fromkeys(p["authors"][0][:4] for p in real[::50] if p["authors"]))
+    names = list(dict.fromkeys(p["authors"][0][:4] for p in real[::50]))
     with library.serving(vectors=True, worker=False) as (site, _):
 
         def timed(name: str, system: System, texts: list[str], warming: int) -> None:
