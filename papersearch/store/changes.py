@@ -25,3 +25,14 @@ def since(connection: Connection, number: int) -> Sequence[Row[*tuple[Any, ...]]
     """Newest first, which is the order in which to take them back."""
     query = resolved(changes).where(changes.c.id > number).order_by(changes.c.id.desc())
     return connection.execute(query).all()
+
+
+def take_back_verdicts(
+    verdicts: dict[str, dict[int, str]],
+    later: Sequence[Row[*tuple[Any, ...]]],
+    member_id: int | None = None,
+) -> None:
+    """Make `verdicts` as they were before the `later` changes: everyone's, or one member's."""
+    for change in later:
+        if change.list_id is None and member_id in (None, change.member_id):
+            verdicts.setdefault(change.paper, {})[change.member_id] = change.verdict

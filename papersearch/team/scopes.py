@@ -83,10 +83,10 @@ def _by_reading(
     reader = member.id if "by" in scope else None
     read = marks.verdicts(connection, None, reader, since) if "status" in scope else {}
     # Read last, so that it covers every change that the lines above can have seen.
-    for change in changes.since(connection, int(scope["asof"])) if "asof" in scope else ():
-        if change.list_id is None and reader in (None, change.member_id):
-            read.setdefault(change.paper, {})[change.member_id] = change.verdict
-        elif change.list_id in listed:
+    later = changes.since(connection, int(scope["asof"])) if "asof" in scope else ()
+    changes.take_back_verdicts(read, later, reader)
+    for change in later:
+        if change.list_id in listed:
             listed[change.list_id][change.paper] = change.member_id
     only = None
     if "list" in scope or "assigned" in scope:

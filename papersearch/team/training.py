@@ -30,9 +30,8 @@ def taught(
     if "list" in scope and among is None:
         among = frozenset(lists.assignees(connection, lists.get(connection, scope["list"]).id))
     read = marks.verdicts(connection, member_id=member.id if among is None else None)
-    for change in changes.since(connection, int(scope["asof"])) if "asof" in scope else ():
-        if change.list_id is None:
-            read.setdefault(change.paper, {})[change.member_id] = change.verdict
+    if "asof" in scope:
+        changes.take_back_verdicts(read, changes.since(connection, int(scope["asof"])))
     if among is None:
         verdicts = {paper: given.get(member.id) for paper, given in read.items()}
     else:
