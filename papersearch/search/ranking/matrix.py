@@ -94,25 +94,22 @@ class Snapshot:
 class Matrix:
     def __init__(self, store: Store, model: str, home: Path) -> None:
         self.store, self.model, self.home = store, model, home / "vectors"
-        self._mapped: tuple[tuple[str, int, int], Snapshot | None] | None = None
-        self._token = ""
+        self._mapped: tuple[str, _State, Snapshot | None] = ("", _State(), None)
 
     def snapshot(self, *, patiently: bool = False) -> Snapshot | None:
         """None while there are no vectors. Unless `patiently`, a long way is caught up in steps."""
-        now = vectors.latest(self.store)
-        if (mapped := self._mapped) and mapped[0] == now:
-            return mapped[1]
-        store_id, serial, revision = now
+        store_id, serial, revision = vectors.latest(self.store)
+        mapped_id, was, found = self._mapped
+        if (mapped_id, was.serial, was.revision) == (store_id, serial, revision):
+            return found
         folder = self.home / f"{store_id}-{zlib.crc32(self.model.encode()):08x}"
         with suppress(Timeout), FileLock(self.home / "lock", timeout=-1 if patiently else _WAIT):
             self._catch_up(folder, serial, revision, None if patiently else _BATCHES_IN_A_SEARCH)
         state = _state(folder)
-        found = mapped[1] if mapped and mapped[0][0] == store_id else None
         # A map sees what is written to its files, and a new one would fault every page in again.
-        if not (found and len(found.rows) == state.rows and state.token == self._token):
+        if (state.token, state.rows) != (was.token, was.rows):
             found = Snapshot(*_arrays(folder, state, "r")) if state.rows else None
-        self._token = state.token
-        self._mapped = (store_id, state.serial, state.revision), found
+        self._mapped = store_id, state, found
         return found
 
     def _catch_up(self, folder: Path, serial: int, revision: int, batches: int | None) -> None:
@@ -139,11 +136,8 @@ class Matrix:
                 positions = np.array([position for _, position, _ in changed])
                 rows = max(rows, int(positions.max()) + 1)
                 _write(folder, _State(rows=rows, width=width), positions, new)
-        (folder / "state.new").write_text(
-            json.dumps(
-                asdict(_State(done, revision, rows, width, state.token or secrets.token_hex(8)))
-            )
-        )
+        reached = _State(done, revision, rows, width, state.token or secrets.token_hex(8))
+        (folder / "state.new").write_text(json.dumps(asdict(reached)))
         (folder / "state.new").replace(folder / "state.json")
 
 
