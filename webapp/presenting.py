@@ -13,7 +13,7 @@ from papersearch.folding import HAS_CJK
 from papersearch.markup import Span, parse
 from papersearch.markup.render import to_html
 from papersearch.names import tidy_case
-from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED, Record
+from papersearch.paper import PATH_SEPARATOR, UNCLASSIFIED, Placing, Record
 from papersearch.search.chinese.glossary import chinese_area
 from papersearch.search.facets import INFERRED, WHOLE_AREA
 from papersearch.search.highlighting.snippets import snippet_window
@@ -46,8 +46,7 @@ def heading(hit: Hit) -> Markup:
 
 def snippet(hit: Hit) -> Markup:
     """About a line of the abstract, which shows a match if it has one."""
-    spans = parse(hit.paper.record.abstract or "")
-    text = "".join(span.text for span in spans)
+    spans, text = _abstract(hit.paper.record.abstract or "")
     start, end = snippet_window(text, hit.abstract_marks)
     width = 2 if HAS_CJK.search(text, start, start + 40) else 1
     first = next((low for low, _ in hit.abstract_marks if low >= start), start)
@@ -61,7 +60,15 @@ def snippet(hit: Hit) -> Markup:
 
 
 def abstract(hit: Hit) -> Markup:
-    return Markup(to_html(parse(hit.paper.record.abstract or ""), hit.abstract_marks, links=True))
+    spans, _ = _abstract(hit.paper.record.abstract or "")
+    return Markup(to_html(spans, hit.abstract_marks, links=True))
+
+
+@lru_cache(maxsize=1)
+def _abstract(source: str) -> tuple[tuple[Span, ...], str]:
+    """A result shows it twice, one after the other."""
+    spans = parse(source)
+    return spans, "".join(span.text for span in spans)
 
 
 def listed_authors(hit: Hit, most: int | None) -> list[str]:
@@ -95,11 +102,14 @@ def fixed_parts(hit: Hit, most_authors: int) -> tuple[Markup, Markup]:
     is_huge = len(record.abstract or "") + 20 * len(record.authors) > 6000
     draw = _fixed_parts.__wrapped__ if is_huge else _fixed_parts
     unmarked = Hit(hit.paper, matched_authors=hit.matched_authors)
-    return draw(language(), request.script_root, unmarked, most_authors)
+    return draw(language(), request.script_root, unmarked, most_authors, hit.paper.inferred)
 
 
 @lru_cache(maxsize=8192)
-def _fixed_parts(language: str, root: str, hit: Hit, most_authors: int) -> tuple[Markup, Markup]:
+def _fixed_parts(
+    language: str, root: str, hit: Hit, most_authors: int, inferred: Placing | None
+) -> tuple[Markup, Markup]:
+    """`inferred` is for the cache: papers that differ only in that count as equal."""
     authors, placing, links = (
         get_template_attribute("parts/paper.html", name) for name in ("authors", "placing", "links")
     )

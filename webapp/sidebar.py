@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from html import escape
 from urllib.parse import quote_plus
+
+from markupsafe import Markup
 
 from papersearch.paper import PATH_SEPARATOR
 from papersearch.search.facets import FACETS, WHOLE_AREA, FacetValue
@@ -29,6 +32,20 @@ class Choice:
     selected: bool = False
     url: str | None = None
     children: tuple["Choice", ...] = ()
+
+    def drawn(self, label: str | None = None) -> Markup:
+        """As HTML. A page has up to hundreds of these, and a macro is five times as slow."""
+        inside = f'<span class="label">{escape(label or self.label)}</span>'
+        if not self.url:
+            return Markup(f'<span class="choice idle">{inside}</span>')
+        if self.selected:
+            inside += f' <span class="unseen">{escape(_("(selected)"))}</span>'
+        if self.count is not None:
+            inside += f' <span class="count">{self.count:,}</span>'
+        return Markup(
+            f'<a class="choice{" on" * self.selected}" href="{escape(self.url)}" '
+            f'data-key="{escape(self.key)}" data-refine rel="nofollow">{inside}</a>'
+        )
 
 
 @dataclass(frozen=True)
@@ -155,12 +172,15 @@ def _area_tree(search: Search, results: Results) -> list[Choice]:
         return choices(search, name, results.facets[name], results.is_whole)
 
     areas = {choice.key: choice for choice in of("area")}
+    inside: dict[str, list[Choice]] = {}
     for choice in of("subarea"):
         area, _, subarea = choice.key.removeprefix("subarea:").partition(PATH_SEPARATOR)
-        parent = areas.get(f"area:{area}") or Choice(f"area:{area}", area_label(area))
-        child = replace(choice, label=area_label(subarea or area))
-        areas[parent.key] = replace(parent, children=(*parent.children, child))
-    return list(areas.values())
+        areas.setdefault(f"area:{area}", Choice(f"area:{area}", area_label(area)))
+        child = Choice(
+            choice.key, area_label(subarea or area), choice.count, choice.selected, choice.url
+        )
+        inside.setdefault(f"area:{area}", []).append(child)
+    return [replace(one, children=tuple(inside.get(key, ()))) for key, one in areas.items()]
 
 
 def _without(search: Search, narrowing: str) -> Search:

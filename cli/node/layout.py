@@ -15,8 +15,13 @@ from cli.node.install import SERVER
 from papersearch.errors import PapersearchError
 from papersearch.settings import ROOT_HOME, Settings, is_root
 
-# On a small heap these index a tenth faster than the stock collector does.
-_JVM_OPTIONS = ["-XX:+UseParallelGC"] + ["-XX:+UseTransparentHugePages"] * (sys.platform == "linux")
+_JVM_OPTIONS = [
+    # On a small heap these two index a tenth faster than the stock collector does.
+    "-XX:+UseParallelGC",
+    *["-XX:+UseTransparentHugePages"] * (sys.platform == "linux"),
+    # Java would otherwise wait for many thousands of searches before it optimises their code.
+    "-XX:CompileThresholdScaling=0.15",
+]
 
 
 def node_user() -> pwd.struct_passwd | None:
@@ -96,6 +101,10 @@ def _server_settings(folder: Path, http_port: int) -> dict[str, str | int | bool
         "indices.memory.index_buffer_size": "25%",
         # Our collector lets the heap fill before it clears it, which would look like overload.
         "indices.breaker.total.use_real_memory": False,
+        # Accounting for each request, and sharing it among threads, add a millisecond to a search.
+        "task_resource_tracking.enabled": False,
+        "search_backpressure.mode": "disabled",
+        "search.concurrent_segment_search.mode": "none",
         # The default percentages lock the index on a large disk that has gigabytes to spare.
         f"{watermark}.low": "1gb",
         f"{watermark}.high": "500mb",

@@ -1,12 +1,12 @@
 """What to offer when a query finds little: related papers, or another query."""
 
 from dataclasses import replace
-from typing import Any
 
 from papersearch.cluster import Cluster
 from papersearch.encoder import Vector
 from papersearch.search.chinese.glossary import english_key, neighbours
 from papersearch.search.engine.compiler import compile_query
+from papersearch.search.ordering import Page
 from papersearch.search.plans import Plan
 from papersearch.search.query import spelling
 from papersearch.search.query.interpretation import Interpretation
@@ -17,9 +17,9 @@ from papersearch.search.ranking.reranking import Reranker
 _NO_QUOTES = str.maketrans(dict.fromkeys('"“”「」『』', " "))
 
 
-def related_hits(
-    cluster: Cluster, reranker: Reranker, plan: Plan, vector: Vector | None
-) -> list[dict[str, Any]]:
+def related_positions(
+    cluster: Cluster, reranker: Reranker, plan: Plan, page: Page, vector: Vector | None
+) -> list[int]:
     """Exclusions, years and fields hold for related papers too. Their words need not."""
     search, meaning = plan.search, plan.meaning
     if vector is None and english_key(meaning.text(translated=True)) not in neighbours():
@@ -36,7 +36,8 @@ def related_hits(
         *search.restriction.clauses(),
     ]
     matching = plan.wordings[0].compiled.matching
-    return related(cluster, meaning, matching, filters, reranker.matrix(), vector)
+    matches = None if search.has_conditions else page.by_words
+    return related(cluster, meaning, matching, filters, reranker.matrix(), vector, matches)
 
 
 def other_query(cluster: Cluster, plan: Plan, *, is_dead_end: bool) -> str | None:

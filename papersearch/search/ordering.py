@@ -1,12 +1,14 @@
 """Puts a plan's papers in order, the same for its pages as for its exports."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from papersearch.cluster import Cluster
 from papersearch.encoder import Vector
 from papersearch.search import engine
-from papersearch.search.engine.clauses import narrowed
+from papersearch.search.engine.clauses import Clause, narrowed
 from papersearch.search.parameters import MAX_WINDOW, SORTS
 from papersearch.search.plans import Plan
 from papersearch.search.ranking.reranking import WINDOW, Reranker
@@ -16,6 +18,17 @@ if TYPE_CHECKING:
 
 #: The engine's hits. The last sort value of each is the paper's position.
 Hits = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Page:
+    total: int
+    aggregations: dict[str, Any]
+    #: The page's hits with their papers, or else their positions, for `engine.hits_at`.
+    hits: Hits = field(default_factory=list)
+    wanted: Sequence[int] = ()
+    #: The positions of the first matches, the best by words first, if they had to be asked for.
+    by_words: list[int] | None = None
 
 
 class Ordering:
@@ -28,29 +41,35 @@ class Ordering:
 
         return Learner(self.cluster, self.reranker)
 
-    def page(
-        self, plan: Plan, request: dict[str, Any], vector: Vector | None
-    ) -> tuple[engine.Answer, Hits]:
-        """The answer to `request`, which has the counts, and the hits of the search's page."""
-        search, meaning = plan.search, plan.meaning
+    def vector(self, plan: Plan) -> Vector | None:
+        """For a keyword query whose order meaning can refine."""
+        is_wanted = plan.search.q and not plan.found and self.reranker.is_of_use()
+        return self.reranker.query_vector(plan.meaning) if is_wanted else None
+
+    def page(self, plan: Plan, counting: dict[str, Clause], vector: Vector | None) -> Page:
+        """The search's page, from as few requests as its order allows."""
+        search = plan.search
         start, end = search.offset, min(search.offset + search.size, MAX_WINDOW)
-        page = {"from": start, "size": end - start}
+        paging = {"from": start, "size": end - start}
         if search.is_learnt or search.training.passed:
-            answer, ranked = engine.ask(self.cluster, **request, size=0), self.first(plan, end)
-        elif not (meaning.concepts or meaning.conditions):
+            ranked = _positions(self.first(plan, end))
+            return replace(self._counted(plan, counting, size=0), wanted=ranked[start:end])
+        if not plan.has_words:
             # With no query, the facets count every paper. The engine keeps the answer to a
             # request for no hits until the index changes, so they get a request of their own.
-            listing = {key: value for key, value in request.items() if key != "aggs"}
-            found = engine.hits(self.cluster, **listing | page | {"track_total_hits": False})
-            return engine.ask(self.cluster, **request, size=0), found
-        elif search.sort == "relevance" and (plan.found or (vector is not None and start < WINDOW)):
-            size = _enough(plan, end)
-            answer = engine.ask(self.cluster, **request, size=size, stored_fields="_none_")
-            ranked = self._by_relevance(plan, answer["hits"]["hits"], vector)
-        else:
-            answer = engine.ask(self.cluster, **request, **page)
-            return answer, answer["hits"]["hits"]
-        return answer, engine.hits_at(self.cluster, [hit["sort"][-1] for hit in ranked[start:end]])
+            return replace(self._counted(plan, counting, size=0), hits=self._hits(plan, **paging))
+        if search.sort != "relevance" or not (
+            plan.found or (vector is not None and start < WINDOW)
+        ):
+            return self._counted(plan, counting, **paging)
+        if plan.found and not search.has_conditions:
+            shown = {"terms": {"position": plan.found.positions[start:end]}}
+            page = self._counted(plan, counting, size=end - start, post_filter=shown)
+            hits = self._by_relevance(plan, page.hits, None)
+            return replace(page, total=len(plan.found.positions), hits=hits)
+        page = self._counted(plan, counting, size=_enough(plan, end), stored_fields="_none_")
+        ranked = _positions(self._by_relevance(plan, page.hits, vector))
+        return replace(page, hits=[], wanted=ranked[start:end], by_words=_positions(page.hits))
 
     def first(self, plan: Plan, most: int) -> Hits:
         """The first hits in the order of the search's pages, without their papers."""
@@ -63,14 +82,25 @@ class Ordering:
         if search.is_learnt:
             ranked = self.learner.ranked(search.training, plan.matching(), most)
             return [{"_id": id, "sort": [position]} for id, position in ranked]
-        query = narrowed(plan.unfiltered(ranked=True), search.filter_clauses())
-        request = {"query": query, "sort": SORTS[search.sort], "_source": False}
-        found = engine.hits(self.cluster, **request, size=_enough(plan, most))
+        found = self._hits(plan, size=_enough(plan, most), _source=False)
         if search.sort == "relevance":
-            wanted = plan.needs_vector(self.reranker.state())
-            vector = self.reranker.query_vector(plan.meaning) if wanted else None
-            found = self._by_relevance(plan, found, vector)
+            found = self._by_relevance(plan, found, self.vector(plan))
         return found[:most]
+
+    def _counted(self, plan: Plan, counting: dict[str, Clause], **options: Any) -> Page:
+        request = {"query": plan.unfiltered(ranked=True), "aggs": counting, "sort": _sort(plan)}
+        if filters := plan.search.filter_clauses():
+            request["post_filter"] = {"bool": {"filter": filters}}
+        answer = engine.ask(self.cluster, **request | options, track_total_hits=True)
+        return Page(
+            answer["hits"]["total"]["value"], answer["aggregations"], answer["hits"]["hits"]
+        )
+
+    def _hits(self, plan: Plan, **options: Any) -> Hits:
+        query = narrowed(plan.unfiltered(ranked=True), plan.search.filter_clauses())
+        return engine.hits(
+            self.cluster, query=query, sort=_sort(plan), track_total_hits=False, **options
+        )
 
     def _by_relevance(self, plan: Plan, found: Hits, vector: Vector | None) -> Hits:
         if plan.found:
@@ -81,6 +111,15 @@ class Ordering:
         # The window is the same for every page, so pages neither repeat nor skip a paper.
         order = self.reranker.order([hit["sort"] for hit in found[:WINDOW]], vector)
         return [found[place] for place in order] + found[WINDOW:]
+
+
+def _sort(plan: Plan) -> list[Any]:
+    """With no words all scores are equal, and without them the engine can stop early."""
+    return [key for key in SORTS[plan.search.sort] if plan.has_words or key != "_score"]
+
+
+def _positions(hits: Hits) -> list[int]:
+    return [hit["sort"][-1] for hit in hits]
 
 
 def _enough(plan: Plan, wanted: int) -> int:

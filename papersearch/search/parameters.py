@@ -166,6 +166,11 @@ class Search:
         return bool(self.filters or self.scope or self.also)
 
     @property
+    def has_conditions(self) -> bool:
+        """Whether anything but the query decides which papers match."""
+        return bool(self.filters or self.also) or self.restriction != Restriction()
+
+    @property
     def with_inferred(self) -> bool:
         return self.inferred == "yes"
 

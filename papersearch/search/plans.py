@@ -12,7 +12,6 @@ from papersearch.search.query.concepts import read_words
 from papersearch.search.query.interpretation import MAX_CONCEPTS, SENTENCE, Interpretation
 from papersearch.search.ranking.descriptions import Found, Wording, described
 from papersearch.search.ranking.reranking import Reranker
-from papersearch.store.vectors import EmbeddingState
 
 
 @dataclass(frozen=True)
@@ -26,12 +25,20 @@ class Plan:
     found: Found | None = None
 
     @property
+    def has_words(self) -> bool:
+        return bool(self.meaning.concepts or self.meaning.conditions)
+
+    @property
     def has_meaning(self) -> bool:
         return any(wording.vector is not None for wording in self.wordings)
 
-    def needs_vector(self, embedding: EmbeddingState | None) -> bool:
-        """Whether this is a keyword query whose order meaning can refine."""
-        return bool(self.search.q and not self.found and embedding and embedding.done)
+    def as_phrase(self) -> Search | None:
+        """For a few English words: the search for them as an exact phrase."""
+        words = " ".join(self.meaning.words)
+        if self.found or self.meaning.conditions or not 1 < len(self.meaning.words) < 7:
+            return None
+        is_plain = words.isascii() and "*" not in words
+        return replace(self.search, q=f'"{words}"', page=1, rewrite="") if is_plain else None
 
     def unfiltered(self, *, ranked: bool = False) -> Clause:
         """The matches, before the facets' filters."""

@@ -1,11 +1,13 @@
 """What a search returns."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from papersearch.markup.render import Range
 from papersearch.paper import Paper
 from papersearch.search.facets import FacetValue
+from papersearch.search.parameters import Search
+from papersearch.search.plans import Plan
 from papersearch.store.vectors import EmbeddingState
 from papersearch.tiers import tier_of
 
@@ -68,6 +70,10 @@ class Results:
     #: False for a description whose papers would be sought anew under another filter.
     is_whole: bool = True
     rewritten: str | None = None
+    #: If it was asked for: the search for the query as an exact phrase, and its total.
+    phrase: tuple[Search, int] | None = None
+    #: For whatever else is to be counted among these same papers.
+    plan: Plan | None = field(default=None, compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         return {

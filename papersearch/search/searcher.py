@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from papersearch import traffic
 from papersearch.cluster import Cluster
@@ -10,14 +10,15 @@ from papersearch.names import name_key
 from papersearch.search import dead_ends, engine, facets
 from papersearch.search.chinese import team_terms
 from papersearch.search.chinese.glossary import with_team_terms
-from papersearch.search.engine.clauses import Clause
+from papersearch.search.engine.clauses import Clause, narrowed
+from papersearch.search.engine.compiler import compile_query
 from papersearch.search.facets import FACETS, FacetValue
 from papersearch.search.highlighting.explaining import Explainer
 from papersearch.search.highlighting.highlights import Marker
 from papersearch.search.names import authors
 from papersearch.search.names.roster import Roster
 from papersearch.search.ordering import Ordering
-from papersearch.search.parameters import MAX_WINDOW, SORTS, Search
+from papersearch.search.parameters import MAX_WINDOW, Search
 from papersearch.search.plans import Plan, falls_back, may_fall_back, plan_for
 from papersearch.search.query.interpretation import Interpretation, interpret
 from papersearch.search.query.parser import Or
@@ -41,11 +42,12 @@ class Searcher:
     def learner(self) -> "Learner":
         return self._order.learner
 
-    def search(self, search: Search) -> Results:
+    def search(self, search: Search, *, with_phrase: bool = False) -> Results:
+        """`with_phrase` also counts the matches that have the query as an exact phrase."""
         traffic.note_search(self.cluster.settings.home)
         meaning = self.interpret(search.q)
         plan = plan_for(self.cluster, self.reranker, search, meaning, relaxed=meaning.is_long)
-        results = self._results(plan)
+        results = self._results(plan, plan.as_phrase() if with_phrase else None)
         may = not (results.total or plan.found) and may_fall_back(meaning)
         if may and (not search.is_narrowed or falls_back(self.cluster, meaning)):
             plan = plan_for(self.cluster, self.reranker, search, meaning, relaxed=True)
@@ -116,48 +118,32 @@ class Searcher:
         )
         return authors.spelt(self.store, facets.read_counts("author", answer["aggregations"], {}))
 
-    def as_phrase(self, search: Search) -> tuple[Search, int] | None:
-        """For a few English words: the search for them as an exact phrase, and its total."""
-        meaning = self.interpret(search.q)
-        words = " ".join(meaning.words)
-        if meaning.conditions or meaning.is_long or not 1 < len(meaning.words) < 7:
-            return None
-        if not words.isascii() or "*" in words:
-            return None
-        quoted = replace(search, q=f'"{words}"', page=1, rewrite="")
-        return quoted, engine.count(self.cluster, self.matching(quoted))
-
-    def _results(self, plan: Plan) -> Results:
+    def _results(self, plan: Plan, quoted: Search | None = None) -> Results:
         search, meaning = plan.search, plan.meaning
         few_match = bool(plan.found) or len(meaning.concepts) + len(meaning.conditions) > 1
-        request: dict[str, Any] = {
-            "query": plan.unfiltered(ranked=True),
-            "aggs": facets.aggregations(
-                search.filters, few_match=few_match, inferred=search.with_inferred
-            ),
-            "sort": SORTS[search.sort],
-            "track_total_hits": True,
-        }
-        if search.filters:
-            request["post_filter"] = {"bool": {"filter": search.filter_clauses()}}
-        embedding = self.reranker.state()
-        vector = self.reranker.query_vector(meaning) if plan.needs_vector(embedding) else None
-        answer, found = self._order.page(plan, request, vector)
-        total = answer["hits"]["total"]["value"]
-        marker = Marker(one for wording in plan.wordings for one in wording.compiled.sought)
-        explainer = Explainer(meaning, marker, facets.terms_of("author", search.filters))
-        hits = tuple(map(explainer.hit, found))
-        readings, untranslated = explainer.readings(hits)
-        counted = answer["aggregations"]
-        values = {name: facets.read_counts(name, counted, search.filters) for name in FACETS}
-        is_topic = total <= related.FEW and not any(hit.matched_authors for hit in hits[:1])
+        counting = facets.aggregations(
+            search.filters, few_match=few_match, inferred=search.with_inferred
+        )
+        if quoted:
+            exact = compile_query(interpret(quoted.q, meaning.glossary)).matching
+            counting["phrase"] = {"filter": narrowed(exact, search.filter_clauses())}
+        vector = self._order.vector(plan)
+        page = self._order.page(plan, counting, vector)
         near = (
-            dead_ends.related_hits(self.cluster, self.reranker, plan, vector)
-            if is_topic and not plan.found
+            dead_ends.related_positions(self.cluster, self.reranker, plan, page, vector)
+            if page.total <= related.FEW and not plan.found
             else []
         )
+        found = page.hits + engine.hits_at(self.cluster, [*page.wanted, *near])
+        marker = Marker(one for wording in plan.wordings for one in wording.compiled.sought)
+        explainer = Explainer(meaning, marker, facets.terms_of("author", search.filters))
+        hits = tuple(explainer.hit(one) for one in found if one["sort"][-1] not in near)
+        is_name = any(hit.matched_authors for hit in hits[:1])
+        readings, untranslated = explainer.readings(hits)
+        counted = page.aggregations
+        values = {name: facets.read_counts(name, counted, search.filters) for name in FACETS}
         return Results(
-            total=total,
+            total=page.total,
             hits=hits,
             facets=values | {"author": authors.spelt(self.store, values["author"])},
             relaxed=plan.found is not None,
@@ -166,8 +152,10 @@ class Searcher:
             untranslated=untranslated,
             clipped=meaning.clipped or plan.wordings[0].compiled.clipped,
             reranked=search.sort == "relevance" and (vector is not None or plan.has_meaning),
-            embedding=embedding,
-            related=tuple(map(explainer.hit, near)),
+            embedding=self.reranker.state(),
+            related=() if is_name else tuple(map(explainer.hit, found[len(hits) :])),
             is_whole=plan.found is None or plan.found.is_whole,
             rewritten=search.rewrite if len(plan.wordings) > 1 else None,
+            phrase=quoted and (quoted, counted["phrase"]["doc_count"]),
+            plan=plan,
         )

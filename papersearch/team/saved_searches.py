@@ -7,9 +7,9 @@ from sqlalchemy import Connection
 
 from papersearch.errors import NotFound
 from papersearch.search import engine
-from papersearch.search.parameters import Search
+from papersearch.search.parameters import SORTS, Search
 from papersearch.search.searcher import Searcher
-from papersearch.store import locks, papers, searches
+from papersearch.store import locks, searches
 from papersearch.store.members import Member
 from papersearch.store.rows import row_id
 from papersearch.store.searches import SearchRow
@@ -84,6 +84,5 @@ def look(searcher: Searcher, member: Member, search_id: str, seen: int | None = 
 
 def newest_position(searcher: Searcher) -> int:
     """By the index: a paper that is stored but not yet searchable cannot have been seen."""
-    newest = searcher.first_ids(Search(sort="added"), 1)
-    with searcher.store.reading() as connection:
-        return max((row.position for row in papers.load(connection, newest).values()), default=0)
+    bare = {"sort": SORTS["added"], "stored_fields": "_none_", "track_total_hits": False}
+    return max((hit["sort"][0] for hit in engine.hits(searcher.cluster, size=1, **bare)), default=0)

@@ -10,6 +10,7 @@ from papersearch.errors import BadParameter
 from papersearch.search import engine
 from papersearch.search.facets import FacetValue
 from papersearch.search.parameters import Restriction, Search
+from papersearch.search.plans import Plan
 from papersearch.search.results import Results
 from papersearch.search.searcher import Searcher
 from papersearch.store import locks, papers, tags
@@ -66,10 +67,13 @@ def change(
 
 def results_with_facet(searcher: Searcher, member: Member | None, search: Search) -> Results:
     results = searcher.search(search)
-    return replace(results, facets=results.facets | {"tag": facet(searcher, member, search)})
+    counted = facet(searcher, member, search, results.plan)
+    return replace(results, facets=results.facets | {"tag": counted})
 
 
-def facet(searcher: Searcher, member: Member | None, search: Search) -> list[FacetValue]:
+def facet(
+    searcher: Searcher, member: Member | None, search: Search, plan: Plan | None
+) -> list[FacetValue]:
     """Counted under every filter but its own, like the other facets. The index knows no tags, so
     their papers are sent as ids. Visitors of a public site get none."""
     selected = {tags.key(name): name for name in names_in(search.scope.get("tag", ""))}
@@ -86,7 +90,8 @@ def facet(searcher: Searcher, member: Member | None, search: Search) -> list[Fac
     untagged = replace(search, restriction=replace(search.restriction, tagged_ids=None))
     each = [Restriction(ids).clauses()[0] for ids in tagged.values()]
     counting = {"tag": {"filters": {"filters": each}}}
-    answer = engine.ask(searcher.cluster, query=searcher.matching(untagged), aggs=counting, size=0)
+    among = replace(plan or searcher.plan(search), search=untagged).matching()
+    answer = engine.ask(searcher.cluster, query=among, aggs=counting, size=0)
     values = (
         FacetValue(name, bucket["doc_count"], tags.key(name) in chosen)
         for name, bucket in zip(tagged, answer["aggregations"]["tag"]["buckets"], strict=True)

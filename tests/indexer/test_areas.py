@@ -77,6 +77,13 @@ def test_pages_count_them_mark_them_and_say_so_in_links(library):
     assert "area=Robotics&amp;inferred=yes" in saved and "area=Theory&amp;inferred=no" in saved
 
 
+def test_a_result_that_was_shown_before_gains_its_inferred_area(site):
+    fill(site)
+    assert "Inferred:" not in site.web.get("/?venue=arXiv").text
+    site.cli("embed")
+    assert site.web.get("/?venue=arXiv").text.count("Inferred:") == 5
+
+
 @pytest.mark.parametrize("format", ["bibtex", "ris", "csv", "jsonl", "md"])
 def test_no_export_holds_one(library, format):
     reply = library.web.get(f"/api/export?format={format}&venue=arXiv&area=Robotics&inferred=yes")

@@ -49,9 +49,11 @@ def has_chinese() -> bool:
 @blueprint.app_template_global()
 def chinese_beside(paper: Paper, editable: bool = False) -> Markup:
     """A paper that lacks one is noted, to be asked for once the page has been sent."""
+    if not has_chinese():
+        return Markup()
     # With the switch untouched, a translation is also shown where it is why the paper was found.
     may_explain = not _choice() and HAS_CJK.search(request.args.get("q", ""))
-    if not ((shows_chinese() or may_explain) and has_chinese()):
+    if not (shows_chinese() or may_explain):
         return Markup()
     store = services().store
     made = translations.of_papers(store, [paper.id]).get(paper.id)

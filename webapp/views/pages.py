@@ -38,14 +38,14 @@ def search() -> str:
     if moment and is_likely and wanted.scope.get("status") == "unread":
         results, turn = turning.unread_page(searcher, wanted, moment)
     else:
-        results, turn = searcher.search(wanted), None
+        results, turn = searcher.search(wanted, with_phrase=True), None
     typed = request.args.get("name", "").strip()
     if typed:
         named = {"author": searcher.authors(wanted, typed)}
         results = replace(results, facets=results.facets | named)
     triage = _triage(results.hits + results.related)
     is_home = g.member and not wanted.pairs()
-    tagged = tags.facet(searcher, g.member, wanted)
+    tagged = tags.facet(searcher, g.member, wanted, results.plan)
     return render_template(
         "search.html",
         triage=triage,
@@ -57,7 +57,7 @@ def search() -> str:
         sections=sidebar.sections(wanted, results),
         chips=sidebar.chips(wanted, triage, results),
         widened=None if results.is_whole else sidebar.widened(wanted),
-        phrase=searcher.as_phrase(wanted) if results.total > 1 and not results.relaxed else None,
+        phrase=results.phrase if results.total > 1 else None,
         typed=typed,
         rewriting=remark,
         arrivals=arrivals.unseen(searcher, g.member) if is_home else None,

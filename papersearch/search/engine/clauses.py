@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from papersearch.folding import CJK, HAS_CJK, WORD
@@ -86,10 +87,13 @@ class Words:
 def phrase(text: str, fields: Fields) -> Clause:
     # A field's weight multiplies a phrase's whole score, unlike in `combined_fields`.
     fields = tuple(field.replace("^2", "^1.2") for field in fields)
-    ends = [word.start() for word in WORD.finditer(text[:1000])][_LONGEST_PHRASE:]
-    return {
-        "multi_match": {"query": text[: min([1000, *ends])], "type": "phrase", "fields": fields}
-    }
+    text = first_words(text[:1000], _LONGEST_PHRASE)
+    return {"multi_match": {"query": text, "type": "phrase", "fields": fields}}
+
+
+def first_words(text: str, most: int) -> str:
+    beyond = next(islice(WORD.finditer(text), most, None), None)
+    return text[: beyond.start()] if beyond else text
 
 
 def author(text: str) -> Clause:

@@ -1,7 +1,7 @@
 """Turns an interpreted query into an engine query. Pure: no text reaches a script or a parser."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -21,6 +21,7 @@ from papersearch.search.engine.clauses import (
     author,
     best_of,
     exact,
+    first_words,
     narrowed,
     phrase,
     size,
@@ -60,6 +61,8 @@ class Compiled:
     sought: tuple[Sought, ...] = ()
     #: Whether words at the end were left out, to stay within the engine's limit.
     clipped: bool = False
+    #: For a description: plain words that find nearly the same best papers, many times faster.
+    rough: Clause | None = None
 
 
 def compile_query(meaning: Interpretation, *, relaxed: bool = False) -> Compiled:
@@ -68,7 +71,28 @@ def compile_query(meaning: Interpretation, *, relaxed: bool = False) -> Compiled
         compiled = _Compiler(shorter, relaxed, most_forms).compiled()
         if size(compiled.ranking) <= MAX_CLAUSES:
             break
-    return replace(compiled, clipped=shorter is not meaning)
+    rough = _rough(shorter) if relaxed else None
+    return replace(compiled, clipped=shorter is not meaning, rough=rough)
+
+
+def _rough(meaning: Interpretation) -> Clause | None:
+    """Terms alone, with which the engine can pass over papers that will not be among the best."""
+
+    def words(forms: Iterable[str]) -> str:
+        return first_words(" ".join(dict.fromkeys(forms)), MAX_CLAUSES // 5)
+
+    concepts = meaning.concepts
+    typed = words(one.chinese[0] for one in concepts if one.is_chinese)
+    english = words(form for one in concepts for form in one.english[:1])
+    every = words(form for one in concepts for form in (*one.english[:3], *one.chinese[:2]))
+    names = [*_whole_names(meaning), *(form for one in concepts for form in one.name_forms)]
+    clauses: list[Clause] = [
+        {"combined_fields": {"query": every, "fields": STEMS}},
+        {"match": {"keywords": words([english, typed])}},
+        {"match": {"translation": typed}},
+        {"terms": {"author_forms": names, "boost": WHOLE_NAME}},
+    ]
+    return any_of(clauses) if concepts else None
 
 
 def _ever_smaller(meaning: Interpretation) -> Iterator[tuple[Interpretation, int]]:

@@ -59,5 +59,5 @@ def _day(paper: Paper) -> int | None:
 
 
 def from_document(source: dict[str, Any]) -> Paper:
-    data = {key: source[key] for key in _SHARED} | source["details"]
+    data = {key: source[key] for key in _SHARED} | {"code_url": None} | source["details"]
     return Paper.from_json(data, Placing(*data["inferred"]) if "inferred" in data else None)

@@ -8,7 +8,7 @@ import numpy as np
 from papersearch.cluster import Cluster
 from papersearch.encoder import Vector
 from papersearch.search import engine
-from papersearch.search.engine.clauses import Clause
+from papersearch.search.engine.clauses import Clause, narrowed
 from papersearch.search.engine.compiler import Compiled
 from papersearch.search.ranking.matrix import Neighbours, Positions, Snapshot
 
@@ -24,6 +24,7 @@ NEAR, NEAR_TO_UNKNOWN_WORDS = 0.25, 0.35
 #: The share of a language model's rewrite beside the query as typed.
 REWRITE = 0.65
 _CANDIDATES = 500
+_ROUGH = 1000
 _CANDIDATES_TO_FILTER = 3000
 #: Added to the score of the nearest papers, so that the engine returns them around.
 _AHEAD = 4096
@@ -91,7 +92,8 @@ class _Scorer:
         conditions = [*self.compiled.conditions, *filters]
         ahead = {"constant_score": {"filter": {"terms": {"position": near}}, "boost": _AHEAD}}
         either = [self.compiled.ranking, *([ahead] if near else [])]
-        query = {"bool": {"should": either, "minimum_should_match": 1, "filter": conditions}}
+        among = [*conditions, *self._shortlist(near, conditions)]
+        query = {"bool": {"should": either, "minimum_should_match": 1, "filter": among}}
         hits = engine.positions(self.cluster, query, len(near) + _CANDIDATES)
         nearest = set(near)
         scores = {at: max(0, score - _AHEAD * (at in nearest)) for at, score in hits.items()}
@@ -103,6 +105,13 @@ class _Scorer:
             high = ranked[rank] if rank < len(ranked) else 0
             self.word_spread = min(max(high / 3, best / 20), best / 4) or 1
         return scores
+
+    def _shortlist(self, near: list[int], conditions: list[Clause]) -> list[Clause]:
+        """A filter for the papers that are worth scoring in full, unless all are."""
+        if not self.compiled.rough:
+            return []
+        best = engine.positions(self.cluster, narrowed(self.compiled.rough, conditions), _ROUGH)
+        return [{"terms": {"position": [*near, *best]}}] if len(best) == _ROUGH else []
 
     def scores(self, positions: Positions, words: Vector) -> tuple[Vector, Vector]:
         """Each paper's score, and the lesser of its shares of the best in words and in meaning."""

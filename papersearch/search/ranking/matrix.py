@@ -22,9 +22,10 @@ from papersearch.store import Store, vectors
 
 Positions = NDArray[np.intp]
 
-#: Up to this many rows, every one is compared. With more, their signs pick `SHORTLIST` to compare.
+#: Up to this many rows, every one is compared. With more, their signs pick those to compare:
+#: `_SURPLUS` for each that is wanted, up to `SHORTLIST`.
 EXACT = 20_000
-SHORTLIST = 4000
+SHORTLIST, _SURPLUS = 4000, 10
 _SAMPLE = 1000
 _BATCH = 5000
 #: A search copies this many batches at most, and waits this long for another process to do so.
@@ -71,11 +72,14 @@ class Snapshot:
             among = np.arange(len(self.rows))
             similarities = sample = self.rows @ vector
         else:
-            among = self._shortlist(vector, max(most, SHORTLIST))
-            similarities = self.rows[among] @ vector
+            among = self._shortlist(vector, max(most, min(_SURPLUS * most, SHORTLIST)))
+            similarities = self.rows.take(among, axis=0) @ vector
             sample = self.rows[:: len(self.rows) // _SAMPLE] @ vector
-        order = np.argsort(-similarities, kind="stable")
-        order = order[similarities[order] != 0][:most]
+        order = np.flatnonzero(similarities)
+        if len(order) > most:
+            least = np.partition(similarities[order], -most)[-most]
+            order = order[similarities[order] >= least]
+        order = order[np.argsort(-similarities[order], kind="stable")][:most]
         if not len(order):
             return None
         known = sample[sample != 0] if sample.any() else similarities[order]

@@ -18,6 +18,7 @@ from papersearch.store.vectors import EmbeddingState
 WINDOW = 100
 #: The share of the final score that comes from meaning.
 MEANING = 0.6
+LEAST_EMBEDDED = 0.05
 #: Similarities that differ by less than this say little, however they compare among themselves.
 _LEAST_SPREAD = 0.05
 
@@ -37,6 +38,11 @@ class Reranker:
     def state(self) -> EmbeddingState | None:
         """None when the model is switched off."""
         return vectors.state(self.store, self.settings.model) if self.settings.model else None
+
+    def is_of_use(self) -> bool:
+        """Whether enough papers have vectors for the order of a keyword query to gain by them."""
+        state = self.state()
+        return bool(state and state.done > LEAST_EMBEDDED * state.total)
 
     def query_vector(self, meaning: Interpretation) -> Vector | None:
         """None if the model is missing or down, or the query has nothing that it can read."""
