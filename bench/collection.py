@@ -111,6 +111,11 @@ class Collection:
         index = stats["_all"]["primaries"]["store"]["size_in_bytes"]
         return f"store {store >> 20} MB, index {index >> 20} MB"
 
+    def cache_answers(self, allowed: bool) -> None:
+        """Whether the engine may answer a request that it has seen before from its cache."""
+        setting = {"index.requests.cache.enable": allowed}
+        Client(self.url).send("PUT", f"/{self.settings.index}/_settings", setting)
+
     def await_merge(self) -> None:
         """Wait until a running site has had the index's segments joined."""
         engine, index = Client(self.url), self.settings.index

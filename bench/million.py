@@ -1,4 +1,4 @@
-"""A million papers: the import, each kind of search, a day's papers, a backup and a reindex.
+"""A million papers: the import, each kind of search, a day's fetch, a backup and a reindex.
 
 `python -m bench.million [PAPERS]`. It needs about 15 GB of disk.
 """
@@ -14,10 +14,12 @@ from pathlib import Path
 import orjson
 
 from bench import stand_ins
+from bench.arxiv import announcing
 from bench.collection import Collection, engine_url
 from bench.data import Item, corpus
-from bench.speed import import_time, seconds, show
+from bench.speed import seconds, show
 from bench.timing import System, descriptions, race, title_queries
+from bench.usage import import_usage, usage
 from papersearch.sentences import split_sentences
 
 A_DAY = 1500
@@ -49,17 +51,29 @@ def invented(real: list[Item], count: int, seed: int) -> Iterator[Item]:
 def measure(url: str, count: int) -> None:
     real = [paper for paper in corpus() if all(map(paper.get, ("abstract", "title", "authors")))]
     library = Collection("million", url, lambda: invented(real, count, 0))
-    spent, peak = import_time(library)
-    print(f"Import of {count:,}: {spent:.0f} s, peak {peak} MB; {library.sizes()}", flush=True)
-    print(f"Stand-in vectors: {seconds(partial(stand_ins.fill, library)):.0f} s", flush=True)
+    load(library)
     searches(library, real)
-    with tempfile.TemporaryDirectory() as folder:
-        day, backup = Path(folder, "day.jsonl"), Path(folder, "backup.gz")
-        day.write_bytes(b"\n".join(map(orjson.dumps, invented(real, A_DAY, 1))))
-        for arguments in (("index", str(day)), ("backup", str(backup)), ("reindex",)):
-            print(f"{arguments[0]}: {seconds(partial(library.run, *arguments)):.0f} s", flush=True)
-        print(f"The backup has {backup.stat().st_size >> 20} MB")
+    upkeep(library, real)
     library.clear()
+
+
+def load(library: Collection) -> None:
+    print(f"Import: {import_usage(library)}; {library.sizes()}", flush=True)
+    print(f"Stand-in vectors: {seconds(partial(stand_ins.fill, library)):.0f} s", flush=True)
+
+
+def upkeep(library: Collection, real: list[Item]) -> None:
+    library.run("follow", "add", "arxiv:cs.LG")
+    with announcing(invented(real, A_DAY, 1)) as mirror:
+        fetch = usage(library, "follow", "run", PAPERSEARCH_MIRROR=mirror)
+    print(f"A day's fetch of {A_DAY:,}: {fetch}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        backup = Path(folder, "backup.gz")
+        print(
+            f"Backup: {usage(library, 'backup', str(backup))}; {backup.stat().st_size >> 20} MB",
+            flush=True,
+        )
+    print(f"Reindex: {usage(library, 'reindex')}", flush=True)
 
 
 def searches(library: Collection, real: list[Item]) -> None:

@@ -7,12 +7,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import orjson
-import psutil
 
 from bench import learning, stand_ins
 from bench.collection import Collection, engine_url
@@ -20,6 +18,7 @@ from bench.data import Item, corpus, json_lines
 from bench.floor import Floor
 from bench.meilisearch import Meilisearch, running_meilisearch
 from bench.timing import Client, System, Times, descriptions, race, title_queries
+from bench.usage import import_usage
 
 PAPERS = 100_000
 WARMING, TIMED = 2000, 400
@@ -28,23 +27,6 @@ WARMING, TIMED = 2000, 400
 def sample(count: int = PAPERS) -> list[Item]:
     papers = random.Random(0).sample([paper for paper in corpus() if paper.get("abstract")], PAPERS)
     return [paper | {"number": number} for number, paper in enumerate(papers[:count])]
-
-
-def import_time(collection: Collection) -> tuple[float, int]:
-    """Seconds from file to searchable in an empty installation, and the peak memory in MB."""
-    collection.clear()
-    command = [sys.executable, "-m", "cli", "index", str(collection.write())]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, env=collection.environ, stdout=sys.stderr)
-    peak, watched = 0, psutil.Process(process.pid)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            family = [watched, *watched.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family) >> 20)
-        time.sleep(0.25)
-    if process.returncode:
-        sys.exit("The import failed.")
-    return time.perf_counter() - started, peak
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -58,8 +40,9 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     large = Collection("speed", url, lambda: papers)
     small = Collection("speed-small", url, lambda: papers[: PAPERS // 10])
     floor = Floor(url, "bench-floor")
-    import_time(small)  # Warms the engine.
-    (tenth, _), (ours, peak) = import_time(small), import_time(large)
+    import_usage(small)  # Warms the engine.
+    tenth, used = import_usage(small).seconds, import_usage(large)
+    ours = used.seconds
     small.clear()
     bare = seconds(partial(floor.load, large.file))
     theirs = seconds(partial(meilisearch.load, "large", large.file))
@@ -67,9 +50,10 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     for name, spent in {"papersearch": ours, "bare engine": bare, "Meilisearch": theirs}.items():
         print(f"  {name:<28}{spent:6.1f} s   {PAPERS / spent:6,.0f} papers/s")
     print(f"  {ours / theirs:.2f} of Meilisearch's time; {ours / tenth:.1f} times that of a tenth")
-    print(f"  peak memory {peak} MB")
+    print(f"  {used}")
 
     floor.join_segments()
+    large.cache_answers(False)
     queries = title_queries(papers, WARMING + 3 * TIMED)
     rival = partial(meilisearch.search, "large")
     while_busy(large, rival, queries[: WARMING + TIMED])
@@ -79,6 +63,7 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
         systems: dict[str, System] = {
             "papersearch": lambda query: site.get("/api/search", q=query),
             "/healthz": lambda _: site.get("/healthz"),
+            "a request for nothing": partial(nothing, site),
             "bare engine": floor.search,
             "Meilisearch": rival,
         }
@@ -88,8 +73,10 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     show(f"Search of {PAPERS:,} papers", times | parts)
     for other in ("bare engine", "Meilisearch"):
         compare(times, "papersearch", other)
+    for least in ("bare engine", "a request for nothing"):
+        compare(times, least, "Meilisearch")
     print(f"Size: {large.sizes()}")
-    with_vectors(large, queries[:WARMING], {paper["id"] for paper in papers})
+    with_vectors(large, rival, queries[:WARMING], {paper["id"] for paper in papers})
 
 
 def while_busy(large: Collection, rival: System, queries: list[str]) -> None:
@@ -104,14 +91,18 @@ def while_busy(large: Collection, rival: System, queries: list[str]) -> None:
     compare(times, "papersearch", "Meilisearch")
 
 
-def with_vectors(large: Collection, queries: list[str], taken: set[str]) -> None:
+def with_vectors(large: Collection, rival: System, queries: list[str], taken: set[str]) -> None:
     stand_ins.fill(large)
     learning.measure(large)
     more = large.file.with_name("more.jsonl")
     more.write_bytes(b"\n".join(orjson.dumps(p) for p in corpus() if p["id"] not in taken))
     with large.serving(vectors=True, worker=False) as (site, _):
         search = {"": lambda query: site.get("/api/search", q=query)}
-        times = {"keywords": race(search, queries[: 2 * TIMED], queries[-TIMED:])[""]}
+        race(search, queries[: 2 * TIMED], [])
+        beside = race(
+            {"keywords": search[""], "Meilisearch": rival}, [], queries[2 * TIMED : 3 * TIMED]
+        )
+        times = {"keywords": race(search, [], queries[-TIMED:])[""]}
         times["descriptions"] = race(search, descriptions()[:40], descriptions()[40:])[""]
         with large.running("worker"), large.running("index", str(more)):
             time.sleep(8)
@@ -119,7 +110,14 @@ def with_vectors(large: Collection, queries: list[str], taken: set[str]) -> None
     show(f"Search of {PAPERS:,} papers with stand-in vectors", times)
     compare(times, "descriptions", "keywords")
     compare(times, "keywords, during an import", "keywords")
+    show("The same keywords, taking turns with Meilisearch", beside)
+    compare(beside, "keywords", "Meilisearch")
     large.clear()
+
+
+def nothing(site: Client, _: str) -> bytes:
+    """The floor of any route: gunicorn, Flask, the check of who asks, and our own client."""
+    return site.send("OPTIONS", "/api/search")
 
 
 def compare(times: dict[str, Times], ours: str, other: str) -> None:
@@ -145,6 +143,7 @@ def one_conference(url: str, meilisearch: Meilisearch) -> None:
         conference.serving(vectors=True) as (site, _),
     ):
         conference.await_merge()
+        conference.cache_answers(False)
         theirs = partial(meilisearch.search, "icml")
         searches: dict[str, System] = {
             "API, words alone": ask(words, "/api/search", "q"),
@@ -154,6 +153,7 @@ def one_conference(url: str, meilisearch: Meilisearch) -> None:
         }
         show("Search of ICML 2026", times := race(searches, queries[:TIMED], queries[TIMED:]))
         compare(times, "HTML page, re-ranked", "API, re-ranked")
+        conference.cache_answers(True)
         empty: dict[str, System] = {
             "papersearch": ask(site, "/api/search", "q"),
             "Meilisearch": theirs,
@@ -162,8 +162,10 @@ def one_conference(url: str, meilisearch: Meilisearch) -> None:
         box: dict[str, System] = {
             "papersearch": ask(site, "/api/authors", "name"),
             "Meilisearch": partial(meilisearch.authors, "icml"),
+            "a request for nothing": partial(nothing, site),
         }
         show("Author box", times := race(box, names[:400], names[400:800]))
+        compare(times, "a request for nothing", "Meilisearch")
         compare(times, "papersearch", "Meilisearch")
 
 

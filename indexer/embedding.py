@@ -29,12 +29,15 @@ class Embedder:
         self.store = store
         self.progress = progress
         self._width: int | None = None
+        #: The store's id and revision at which no vector was last missing.
+        self._filled = ("", 0)
 
     def fill(self) -> Iterator[EmbeddingState]:
         """Yields after each stored batch. Stopping at any point loses at most one batch."""
-        _, revision = self.store.position()
+        store_id, revision = self.store.position()
+        after = self._filled[1] if self._filled[0] == store_id else 0
         with self.store.reading() as connection:
-            missing = vectors.missing(connection, self.model)
+            missing = vectors.missing(connection, self.model, after)
             total = papers.count(connection)
         self._width = vectors.width(self.store, self.model)
         state = EmbeddingState(self.model, total - len(missing), total)
@@ -53,6 +56,7 @@ class Embedder:
                 vectors.set_state(connection, state)
             self.progress.step("Computing vectors", state.done, state.total)
             yield state
+        self._filled = store_id, revision
         # Here, so that no search has to do it.
         Matrix(self.store, self.model, self.settings.home).snapshot(patiently=True)
 

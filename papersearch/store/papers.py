@@ -78,7 +78,10 @@ def get(connection: Connection, paper_id: str) -> Paper:
 
 
 def count(connection: Connection) -> int:
-    return connection.execute(select(func.count()).where(papers.c.data.is_not(None))).scalar_one()
+    """From two small indexes, so that no paper is read."""
+    every = select(func.count()).select_from(papers)
+    gone = every.where(papers.c.data.is_(None))
+    return int(connection.scalar(select(every.scalar_subquery() - gone.scalar_subquery())) or 0)
 
 
 def changed_ids(store: Store, after: int) -> list[str]:

@@ -67,10 +67,12 @@ def removed(store: Store, after: int) -> list[int]:
     return [position for (position,) in gone]
 
 
-def missing(connection: Connection, model: str) -> list[str]:
-    """The papers that have changed since their vector was made, or have none; oldest first."""
+def missing(connection: Connection, model: str, after: int = 0) -> list[str]:
+    """The papers that have changed since their vector was made, or have none; oldest first.
+    With `after`, only those changed since that revision are looked at."""
     stale = or_(vectors.c.model.is_distinct_from(model), vectors.c.revision < papers.c.revision)
     query = select(papers.c.id).outerjoin(vectors).where(papers.c.data.is_not(None), stale)
+    query = query.where(papers.c.revision > after) if after else query
     return list(connection.scalars(query.order_by(papers.c.position)))
 
 
