@@ -16,7 +16,7 @@ from papersearch.store import Store, imports
 from papersearch.store.imports import Counts, Status
 
 #: A commit rewrites much of each SQL index, so a long import goes on to larger batches.
-BATCH, LARGE_BATCH = 1000, 5000
+BATCH, LARGE_BATCH, LARGEST_BATCH = 1000, 5000, 25_000
 #: After this many records, a batch is committed early if another writer is waiting.
 STEP = 250
 
@@ -93,7 +93,7 @@ def undo_import(
 def _batch_size(store: Store, done: int) -> int:
     if done and traffic.is_busy(store.home):
         return STEP
-    return BATCH if done < 10 * BATCH else LARGE_BATCH
+    return BATCH if done < 10 * BATCH else min(max(done // 20, LARGE_BATCH), LARGEST_BATCH)
 
 
 def _next_batch(sightings: Iterator[Sighting], size: int) -> list[tuple[Sighting, Profile]]:

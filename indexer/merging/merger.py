@@ -18,6 +18,8 @@ from papersearch.store.rows import insert_rows
 from papersearch.store.schema import match_keys, sightings
 
 MAX_DOUBTS = 3
+#: A sample of words that more papers share than this says little.
+TELLING = 2
 Batch = Sequence[tuple[Sighting, Profile]]
 
 
@@ -32,6 +34,7 @@ class Merger:
         self.connection = change.connection
         self.bench = Workbench(change)
         self._holders: dict[int, list[int]] = defaultdict(list)
+        self._paper_of: dict[int, str] = {}
         self._new_keys: list[tuple[int, int]] = []
         #: The ids of stored records, by fingerprint.
         self._stored: dict[str, int] = {}
@@ -74,14 +77,26 @@ class Merger:
         paper_ids = {paper_id for _, _, paper_id, _ in leads}
         paper_ids.update(profile.natural_id for profile in new)
         paper_ids.update(filter(None, map(_exported_id, new)))
-        sought = {key for profile in new for key in profile.keys[1]}
-        keys = sought.union(*(profile.keys[0] for profile in new))
+        keys = {key for profile in new for some in profile.keys for key in some}
         for key, id, paper_id in records.with_keys(self.connection, keys):
             self._holders[key].append(id)
-            if key in sought:
-                paper_ids.add(paper_id)
+            self._paper_of[id] = paper_id
+        paper_ids.update(self._paper_of[id] for profile in new for id in self._leads(profile))
         self.bench.load(paper_ids)
         return known
+
+    def _leads(self, profile: Profile) -> set[int]:
+        """The records to compare with. The larger the library, the more papers share a sample of
+        common words by chance, so such a sample counts only beside a second key."""
+        found: set[int] = set()
+        once: set[int] = set()
+        for key in profile.keys[1]:
+            if ids := self._holders.get(key):
+                papers = {self._paper_of.get(id, id) for id in ids}
+                is_common = len(papers) > TELLING and profile.is_sample(key)
+                found.update(once.intersection(ids) if is_common else ids)
+                once.update(ids)
+        return found
 
     def _place(self, profile: Profile) -> tuple[int, str]:
         """Put a new record in its paper. Return its id, and what it did."""
@@ -144,7 +159,7 @@ class Merger:
         return home, list(filter(None, present))
 
     def _matches(self, profile: Profile) -> Iterator[Match]:
-        ids = {id for key in profile.keys[1] for id in self._holders.get(key, ())}
+        ids = self._leads(profile)
         marks = (profile.fingerprint, *profile.barer_fingerprints)
         ids.update(self._stored[mark] for mark in marks if mark in self._stored)
         leads: dict[Group, list[Member]] = defaultdict(list)

@@ -142,7 +142,7 @@ class Profile:
         """The keys to file this record under, and the keys to look its twins up by."""
         shared = [f"{kind}:{value}" for kind, value in self.identifiers.items()]
         shared += [f"title:{title}" for title in self.titles]
-        shared += self._abstract_keys()
+        shared += self._abstract_keys
         filed, sought = list(shared), shared
         sought += [f"title:{self.main_title}"] if self.main_title else []
         # Two titled records meet by title or abstract. With no title, authors are a lead too.
@@ -154,6 +154,11 @@ class Profile:
         numbers = {key: _number(key) for key in {*filed, *sought}}
         return {numbers[key] for key in filed}, {numbers[key] for key in sought}
 
+    def is_sample(self, key: int) -> bool:
+        """Whether `key` is only a few words of the abstract, which may be common ones."""
+        return key in map(_number, self._abstract_keys)
+
+    @cached_property
     def _abstract_keys(self) -> list[str]:
         """A few samples of the long words (MinHash); a light revision leaves some unchanged."""
         words = _abstract_words(self.record)  # Not kept: few records have a twin to compare with.

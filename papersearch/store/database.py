@@ -85,8 +85,11 @@ class Store:
     @contextmanager
     def change(self) -> Iterator[Change]:
         with self.writing() as connection:
-            if self._is_sqlite:  # Room for a batch of an import. Readers keep their small caches.
-                connection.exec_driver_sql("PRAGMA cache_size=-48000")
+            if self._is_sqlite:
+                # An import writes all over the indexes, which are a twelfth of the file.
+                # Readers keep their small caches.
+                pages = connection.exec_driver_sql("PRAGMA page_count").scalar_one() // 12
+                connection.exec_driver_sql(f"PRAGMA cache_size={min(max(pages, 12_000), 100_000)}")
             # Updating this row also locks it, so revisions are committed in order.
             bump = identity.update().values(revision=identity.c.revision + 1)
             revision = connection.execute(bump.returning(identity.c.revision)).scalar_one()
