@@ -14,8 +14,8 @@ endif
 run: $(VENV)/requirements.installed
 	@exec $(BIN)/papersearch up $(if $(filter file,$(origin PAPERS)),--sample) $(PAPERS) $(if $(PORT),--port $(PORT))
 
-# Each job starts an engine of its own.
-JOBS ?= 2
+# One more than two cores would suggest, since tests often wait.
+JOBS ?= 3
 test: $(VENV)/requirements-dev.installed
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(JOBS) --dist worksteal $(ARGS)
 

@@ -1,11 +1,13 @@
-"""Twenty clients search 100,000 papers for two minutes while more are imported."""
+"""100,000 papers while more are imported: twenty clients, and then marks. Also a large list."""
 
+import random
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import cycle
+from pathlib import Path
 
 import orjson
 import psutil
@@ -13,11 +15,12 @@ import urllib3
 
 from bench.collection import Collection, engine_url
 from bench.data import corpus
-from bench.speed import sample
-from bench.timing import Client, Times, title_queries
+from bench.speed import sample, seconds, show
+from bench.timing import Client, System, Times, race, title_queries
 
 CLIENTS = 20
 SECONDS = 120
+MARKS, LISTED = 100, 40_000
 
 
 def keep_searching(url: str, until: float, queries: list[str]) -> tuple[list[float], int]:
@@ -39,7 +42,45 @@ def measure(url: str) -> None:
     collection.load()
     taken, more = {paper["id"] for paper in papers}, collection.file.with_name("more.jsonl")
     more.write_bytes(b"\n".join(orjson.dumps(p) for p in corpus() if p["id"] not in taken))
-    queries = title_queries(papers, 8000)
+    large_list(collection, title_queries(papers, 25))
+    many_clients(collection, more, title_queries(papers, 8000))
+    marks(collection, more)
+    collection.clear()
+
+
+def large_list(collection: Collection, queries: list[str]) -> None:
+    with collection.serving(vectors=False, worker=False) as (site, _):
+        exported = site.get("/api/export", format="jsonl").splitlines()
+        ids = [orjson.loads(line)["id"] for line in exported[: LISTED + len(queries)]]
+        made = site.json("POST", "/api/lists", {"name": "Large"})["id"]
+        adding = partial(site.send, "POST", f"/api/lists/{made}/papers")
+        for start in range(0, LISTED, 5000):
+            adding({"papers": ids[start : start + 5000]})
+        site.send("POST", "/api/searches", {"name": "On it", "search": f"list={made}"})
+        systems: dict[str, System] = {
+            "adding a paper": lambda _: adding({"papers": [ids.pop()]}),
+            "its page": lambda _: site.get(f"/lists/{made}"),
+            "a saved search's news": lambda _: site.get("/searches"),
+            "a search in it": lambda query: site.get("/api/search", q=query, list=str(made)),
+        }
+        show(f"A list of {LISTED:,}", race(systems, queries[:5], queries[5:]))
+
+
+def marks(collection: Collection, more: Path) -> None:
+    """Nobody searches, so the import runs at full speed."""
+    with collection.serving(vectors=False, worker=False) as (site, _):
+        path = f"/api/papers/{site.json('GET', '/api/search')['hits'][0]['id']}/mark"
+        times = Times([])
+        with collection.running("index", str(more)):
+            time.sleep(10)
+            for number in range(MARKS):
+                time.sleep(random.uniform(0, 0.4))
+                marking = partial(site.send, "PATCH", path, {"note": str(number)})
+                times.milliseconds.append(1000 * seconds(marking))
+    print(f"A mark during an import: {times}   slowest {times.percentile(1):.0f} ms")
+
+
+def many_clients(collection: Collection, more: Path, queries: list[str]) -> None:
     command = [sys.executable, "-m", "cli", "index", str(more)]
     with (
         collection.serving(vectors=False) as (site, server),
@@ -57,7 +98,6 @@ def measure(url: str) -> None:
             memory.append(max(worker.memory_info().rss for worker in workers) >> 20)
         outcomes, overlapped = list(running), importer.poll() is None
         importer.terminate()
-    collection.clear()
     times = Times([spent for spent_each, _ in outcomes for spent in spent_each])
     errors = sum(count for _, count in outcomes)
     print(f"{CLIENTS} clients for {SECONDS} s; the import outlasted them: {overlapped}")

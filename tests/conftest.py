@@ -3,13 +3,14 @@ import contextlib
 import pytest
 
 from tests.support.data import DATA
-from tests.support.engine import running_engine
 from tests.support.installation import Installation
 from tests.support.relay import Relay
 
 pytest_plugins = [
     "tests.support.browser",
     "tests.support.colleagues",
+    "tests.support.engine",
+    "tests.support.new_stores",
     "tests.support.postgres",
     "tests.support.recipients",
     "tests.support.replay",
@@ -20,12 +21,10 @@ pytest_plugins = [
 
 
 @pytest.fixture(scope="session")
-def relay(tmp_path_factory):
+def relay(engine_url):
     """Every request that the product sends to the engine passes through this."""
-    with running_engine(tmp_path_factory.mktemp("node")) as url:
-        relay = Relay(url)
+    with contextlib.closing(Relay(engine_url)) as relay:
         yield relay
-        relay.close()
 
 
 @pytest.fixture(scope="session")

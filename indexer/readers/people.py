@@ -62,10 +62,6 @@ def corporate(name: str) -> str:
     return DividedName(_without_commas(name), Name(" ".join(name.split()).strip(",")))
 
 
-def person(given: str, family: str, suffix: str = "") -> str:
-    return str(divided(given, family, suffix))
-
-
 def divided(given: str, family: str, suffix: str = "") -> str:
     """A display name that keeps its parts on the way through `make_entry`."""
     parts = Name(_without_commas(family), _without_commas(given), suffix.strip())

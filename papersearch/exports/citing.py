@@ -2,7 +2,7 @@
 
 from papersearch.citation import Name
 from papersearch.exports.format import Marks
-from papersearch.names import display_name, name_key, parts_of
+from papersearch.names import name_key, parts_of
 from papersearch.paper import Record
 from papersearch.versions import kind_of as kind_of
 
@@ -24,13 +24,6 @@ def cited_date(record: Record) -> list[str]:
     """The year, month and day, as far as known. A date in another year is not the issue's."""
     parts = (record.date or "").split("-")
     return parts if parts[0] == str(record.year) else [str(record.year)] * bool(record.year)
-
-
-def family_first(name: str) -> str:
-    """As "van der Berg, Nela" or "Orm, Jr., Tavi"; unchanged if it is not a person's name."""
-    parts = parts_of(name)
-    turned = ", ".join(filter(None, (parts.family, parts.suffix, parts.given)))
-    return turned if display_name(turned) == name else name
 
 
 def remarks(marks: Marks | None) -> list[str]:

@@ -26,7 +26,7 @@ from webapp.views.exports import AT_ONCE
 
 
 def large(count, size):
-    words = "".join(f"word{number} " for number in range(size // 9))
+    words = "".join(f"w{number:098} " for number in range(size // 100))
     return [{"title": f"Long Study {n}", "abstract": f"Number {n}. {words}"} for n in range(count)]
 
 

@@ -6,6 +6,7 @@ import pytest
 from indexer import index
 from indexer.index import Index
 from indexer.layout import definition
+from papersearch.paper import Paper, Record
 from papersearch.search.engine.document import from_document, to_document
 from papersearch.store import papers
 from tests.support.data import corpus, needs_data
@@ -65,6 +66,11 @@ def test_a_paper_comes_back_from_its_document_whatever_it_lacks(site):
     odd = {"title": "聯邦 $x^2$", "authors": ["tavi ORM"], "keywords": ["學習"], "subarea": "Alone"}
     site.add(FULL, LAUNDRY, odd, {"title": "Bare"}, {"abstract": "We dry *socks* in the wind."})
     assert survive_the_index(site)
+
+
+def test_a_document_gains_no_code_link_that_its_paper_lacks():
+    paper = Paper("a", Record(abstract="It builds on https://github.com/invented/base."), "A")
+    assert from_document(to_document(paper, 1)) == paper
 
 
 @needs_data

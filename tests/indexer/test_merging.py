@@ -1,4 +1,5 @@
 import json
+import zlib
 
 import pytest
 
@@ -152,6 +153,19 @@ def test_matching_never_compares_all_pairs(site, monkeypatch):
     monkeypatch.setattr(matching, "compare", lambda a, b: calls.append(1) or compare(a, b))
     assert site.add(*numbered(600, authors=TEAM, abstract=ABSTRACT))["added"] == 600
     assert 0 < len(calls) <= 600 * merger.MAX_HOLDERS
+
+
+def test_common_words_alone_lead_to_no_comparison_and_a_twin_among_them_is_found(
+    shelf, monkeypatch
+):
+    """The long words of these abstracts fill only one sample, which they all share."""
+    words = [word for n in range(99) if zlib.crc32((word := f"common{n}").encode()) % 4 == 0][:4]
+    alike = [{"title": f"Study {n}", "authors": TEAM, "abstract": f"Case {n} of ours has {' '.join(words)}"} for n in range(40)]  # fmt: skip
+    shelf.add(*alike[:20])
+    calls, compare = [], matching.compare
+    monkeypatch.setattr(matching, "compare", lambda a, b: calls.append(1) or compare(a, b))
+    assert (shelf.add(*alike[20:]).added, calls) == (20, [])
+    assert shelf.add(alike[7] | {"title": None, "authors": TEAM[::-1], "year": 2026}).enriched == 1
 
 
 @needs_data

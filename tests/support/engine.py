@@ -1,9 +1,12 @@
-"""The real engine that tests run on."""
+"""The real engine that tests run on. As a pytest plugin, it gives all jobs one local node."""
 
 import os
-from contextlib import contextmanager
+import shutil
+import tempfile
+from pathlib import Path
 
 import docker
+import pytest
 from testcontainers.community.elasticsearch import ElasticSearchContainer
 
 from cli.node.process import LocalNode
@@ -14,6 +17,22 @@ IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:9.5.3"
 SHORT_LIVED = "-XX:TieredStopAtLevel=1"
 
 
+_HOME = "TEST_NODE_HOME"
+
+
+def pytest_configure(config):
+    """The first job that needs the node starts it, and the process that made the jobs stops it."""
+    if _HOME not in os.environ:
+        os.environ[_HOME] = home = tempfile.mkdtemp(prefix="papersearch-node-")
+        Path(home).chmod(0o755)
+        config.add_cleanup(lambda: (_node().stop(), shutil.rmtree(home)))
+
+
+def _node():
+    settings = load_settings({**os.environ, "PAPERSEARCH_HOME": os.environ[_HOME]})
+    return LocalNode(settings, java_options=SHORT_LIVED)
+
+
 def docker_answers():
     try:
         return docker.from_env(timeout=5).ping()
@@ -21,9 +40,9 @@ def docker_answers():
         return False
 
 
-@contextmanager
-def running_engine(home):
-    """Yields its URL: the one in PAPERSEARCH_TEST_ENGINE, else Elasticsearch, else a local node."""
+@pytest.fixture(scope="session")
+def engine_url():
+    """The one in PAPERSEARCH_TEST_ENGINE, else Elasticsearch, else a local node."""
     if url := os.environ.get("PAPERSEARCH_TEST_ENGINE"):
         yield url
     elif docker_answers():
@@ -34,9 +53,4 @@ def running_engine(home):
         with container:
             yield f"http://{container.get_container_host_ip()}:{container.get_exposed_port(9200)}"
     else:
-        settings = load_settings({**os.environ, "PAPERSEARCH_HOME": str(home)})
-        node = LocalNode(settings, java_options=SHORT_LIVED)
-        try:
-            yield node.start()[0].url
-        finally:
-            node.stop()
+        yield _node().start()[0].url

@@ -8,9 +8,11 @@ import re
 import secrets
 import subprocess
 import sys
+from functools import cached_property
 
 import urllib3
 from click.testing import CliRunner
+from jinja2 import BytecodeCache
 
 from cli.main import papersearch
 from papersearch.cluster import Cluster
@@ -20,6 +22,22 @@ from tests.support.data import ROOT
 from webapp import create_app
 
 OUR_SETTINGS = re.compile("ELASTICSEARCH_|KIBANA_|DATABASE_URL|PAPERSEARCH_(?!CACHE|CONDA)")
+
+
+class CompiledTemplates(BytecodeCache):
+    """Each test has an app of its own, and compiling takes longer than most tests do."""
+
+    def __init__(self):
+        self.compiled = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.compiled.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket):
+        self.compiled[bucket.key, bucket.checksum] = bucket.code
+
+
+TEMPLATES = CompiledTemplates()
 
 
 class Installation:
@@ -38,13 +56,22 @@ class Installation:
         self.settings = load_settings(self.environ)
         self.store = Store(self.settings)
         self.cluster = Cluster(self.settings)
-        self.app = create_app(self.settings)
-        self.web = self.app.test_client()
         self._files = itertools.count(1)
+
+    @cached_property
+    def app(self):
+        app = create_app(self.settings)
+        app.jinja_env.bytecode_cache = TEMPLATES
+        return app
+
+    @cached_property
+    def web(self):
+        return self.app.test_client()
 
     def close(self):
         self.store.engine.dispose()
-        self.app.extensions["papersearch"].store.engine.dispose()
+        if "app" in vars(self):
+            self.app.extensions["papersearch"].store.engine.dispose()
         for name in self.indexes():
             self.engine("DELETE", f"/{name}")
 

@@ -37,12 +37,6 @@ def read(source: Source) -> Iterator[Entry | Problem]:
     return rows.entries(header, _fitting(below, separator, width), source)
 
 
-def unknown_table(source: Source) -> str | None:
-    """Why `source` cannot be read, if it is evidently a table although it has no known header."""
-    cells = unknown_header(source)
-    return rows.no_header(cells) if cells else None
-
-
 def unknown_header(source: Source) -> list[str] | None:
     """The first row of `source`, if it is evidently a table."""
     for separator in SEPARATORS[:4]:

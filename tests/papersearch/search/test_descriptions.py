@@ -10,8 +10,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from papersearch.search.ranking import matrix
+from papersearch.search import plans
+from papersearch.search.ranking import descriptions, matrix
 from papersearch.settings import DEFAULT_MODEL
+from papersearch.store.members import SOLO
+from papersearch.team import tags
 from tests.support.samples import FULL, LAUNDRY
 
 BROAD = "how can a robot arm learn to grasp objects in a cluttered kitchen?"
@@ -136,3 +139,28 @@ def test_a_large_matrix_finds_the_nearest_by_their_signs():
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     found = matrix.Snapshot(rows, list(matrix._signs(rows).T)).nearest(rows[-1], 51)
     assert set(found.positions) == {*range(50), len(rows) - 1}
+
+
+@pytest.mark.parametrize("q", [BROAD, NARROW, "what did Ona Rella write about picking up jars?", "机械臂如何学习在杂乱的厨房里抓取杯子？"])  # fmt: skip
+def test_a_shortlist_by_plain_words_keeps_the_best_papers(library, monkeypatch, q):
+    monkeypatch.setattr(descriptions, "_CANDIDATES", 20)
+    in_full = library.titles(q)
+    monkeypatch.setattr(descriptions, "_ROUGH", 120)
+    assert library.titles(q)[:5] == in_full[:5] != []
+
+
+@pytest.mark.parametrize(("path", "requests"), [("/api/search?q=bank+runs", 2), ("/?q=bank+runs", 2), (f"/?q={BROAD}", 3)])  # fmt: skip
+def test_a_search_asks_the_engine_little(library, path, requests):
+    library.search()
+    library.relay.requests.clear()
+    assert library.web.get(path).status_code == 200
+    assert len(library.relay.requests) == requests
+
+
+def test_a_description_is_drawn_once_for_its_page_and_its_tags(library, monkeypatch):
+    (paper,) = (hit["id"] for hit in library.search('"bank runs"')["hits"])
+    tags.change(library.store, SOLO, paper, add=["Money"])
+    drawn, described = [], plans.described
+    monkeypatch.setattr(plans, "described", lambda *given: drawn.append(1) or described(*given))
+    assert (library.facet("tag", NARROW), drawn) == ({"Money": 1}, [1])
+    tags.change(library.store, SOLO, paper, remove=["Money"])

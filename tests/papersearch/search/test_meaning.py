@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from itertools import islice
 
 import pytest
 
@@ -81,6 +82,24 @@ def test_embedding_resumes_and_follows_changes(site):
     assert missing() == 3
     site.cli("embed")
     assert missing() == 0
+
+
+def test_keywords_are_reordered_once_a_twentieth_of_the_papers_have_vectors(site):
+    site.add(*numbered(30 * embedding.BATCH))
+    filling = embedding.Embedder(site.settings, site.store).fill()
+    assert [site.search("study")["reranked"] for _ in islice(filling, 2)] == [False, True]
+
+
+def test_an_embedder_that_has_caught_up_finds_later_changes_and_a_restore(site):
+    embedder = embedding.Embedder(site.settings, site.store)
+    site.add(UNTITLED)
+    site.cli("backup", "before.gz")
+    assert [state.done for state in embedder.fill()] == [1]
+    site.add(FULL, LAUNDRY)
+    assert [state.done for state in embedder.fill()] == [2]
+    assert list(embedder.fill()) == []
+    site.cli("restore", "before.gz", "--replace")
+    assert [state.done for state in embedder.fill()] == [1]
 
 
 def test_a_running_site_embeds_without_being_asked(site):
