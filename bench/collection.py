@@ -23,6 +23,7 @@ from bench.data import Item
 from bench.timing import Client, Times
 from cli.node.process import LocalNode
 from cli.terminal import Terminal
+from indexer.index import Index
 from papersearch.cluster import Cluster
 from papersearch.settings import Settings, load_settings
 from papersearch.store import Store
@@ -116,10 +117,15 @@ class Collection:
         setting = {"index.requests.cache.enable": allowed}
         Client(self.url).send("PUT", f"/{self.settings.index}/_settings", setting)
 
+    def join_segments(self) -> None:
+        with Store(self.settings) as store:
+            Index(Cluster(self.settings), store).compact()
+        self.await_merge()
+
     def await_merge(self) -> None:
-        """Wait until a running site has had the index's segments joined."""
+        """Wait until the index's segments have been joined."""
         engine, index = Client(self.url), self.settings.index
-        deadline = time.monotonic() + 300
+        deadline = time.monotonic() + 1200
         while time.monotonic() < deadline:
             engine.send("POST", f"/{index}/_refresh")
             if len(engine.json("GET", f"/_cat/segments/{index}?format=json")) == 1:

@@ -8,7 +8,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 
 import orjson
@@ -18,8 +17,14 @@ from bench.arxiv import announcing
 from bench.collection import Collection, engine_url
 from bench.data import Item, corpus
 from bench.speed import seconds, show
-from bench.timing import System, descriptions, race, title_queries
+from bench.timing import System, Times, descriptions, race, title_queries
 from bench.usage import import_usage, usage
+from papersearch.cluster import Cluster
+from papersearch.search import engine, facets
+from papersearch.search.chinese.glossary import with_team_terms
+from papersearch.search.engine.compiler import compile_query
+from papersearch.search.query.interpretation import interpret
+from papersearch.search.ranking.reranking import WINDOW
 from papersearch.sentences import split_sentences
 
 A_DAY = 1500
@@ -59,6 +64,8 @@ def measure(url: str, count: int) -> None:
 
 def load(library: Collection) -> None:
     print(f"Import: {import_usage(library)}; {library.sizes()}", flush=True)
+    merging = seconds(library.join_segments)
+    print(f"Joining the segments, as the worker would: {merging:.0f} s", flush=True)
     print(f"Stand-in vectors: {seconds(partial(stand_ins.fill, library)):.0f} s", flush=True)
 
 
@@ -77,8 +84,9 @@ def upkeep(library: Collection, real: list[Item]) -> None:
 
 
 def searches(library: Collection, real: list[Item]) -> None:
-    words = title_queries(real, 1300)
+    words = title_queries(real, 800)
     names = list(dict.fromkeys(p["authors"][0][:4] for p in real[::50]))
+    library.cache_answers(False)
     with library.serving(vectors=True, worker=False) as (site, _):
 
         def timed(name: str, system: System, texts: list[str], warming: int) -> None:
@@ -87,15 +95,45 @@ def searches(library: Collection, real: list[Item]) -> None:
         def search(text: str) -> bytes:
             return site.get("/api/search", q=text)
 
-        timed("Keywords, re-ranked, with facets", search, words, 1000)
+        timed("Keywords, re-ranked, with facets", search, words, 500)
+        in_the_engine(library, words[500:])
         timed("Descriptions", search, descriptions(), 20)
-        years = list(islice(cycle(map(str, range(2015, 2027))), 60))
+        years = list(map(str, range(2015, 2027))) * 2
         timed("No query, one year", lambda year: site.get("/api/search", year=year), years, 0)
         timed("Author box", lambda name: site.get("/api/authors", name=name), names[:400], 100)
         for number, hit in enumerate(orjson.loads(search(words[0]))["hits"]):
             verdict = {"verdict": "skip" if number % 2 else "keep"}
             site.send("PATCH", f"/api/papers/{hit['id']}/mark", verdict)
         timed("For you", lambda _: site.get("/api/recommendations"), [""] * 12, 2)
+
+
+def in_the_engine(library: Collection, queries: list[str]) -> None:
+    """The floor of a keyword search: its first request alone, with fewer and fewer facets."""
+    cluster, totals = Cluster(library.settings), {}
+
+    def counting(*left_out: str) -> System:
+        def ask(text: str) -> None:
+            meaning = interpret(text, with_team_terms(()))
+            counts = facets.aggregations({}, few_match=len(meaning.concepts) > 1)
+            totals[text] = engine.ask(
+                cluster,
+                query=compile_query(meaning).ranking,
+                aggs={name: one for name, one in counts.items() if name not in left_out},
+                size=WINDOW,
+                stored_fields="_none_",
+                track_total_hits=True,
+            )["hits"]["total"]["value"]
+
+        return ask
+
+    systems = {
+        "all facets": counting(),
+        "all but authors": counting("author"),
+        "none": counting(*facets.FACETS),
+    }
+    show("The engine alone", race(systems, [], queries))
+    matches = Times(list(totals.values()))
+    print(f"  matches: p50 {matches.percentile(0.5):,}, p95 {matches.percentile(0.95):,}")
 
 
 if __name__ == "__main__":

@@ -39,7 +39,8 @@ class Choice:
         if not self.url:
             return Markup(f'<span class="choice idle">{inside}</span>')
         if self.selected:
-            inside += f' <span class="unseen">{escape(_("(selected)"))}</span>'
+            said = _("(selected)")
+            inside += f' <span class="unseen">{escape(said)}</span>'
         if self.count is not None:
             inside += f' <span class="count">{self.count:,}</span>'
         return Markup(

@@ -141,7 +141,7 @@ def test_a_large_matrix_finds_the_nearest_by_their_signs():
     assert set(found.positions) == {*range(50), len(rows) - 1}
 
 
-@pytest.mark.parametrize("q", [BROAD, NARROW, "what did Ona Rella write about picking up jars?", "机械臂如何学习在杂乱的厨房里抓取杯子？"])  # fmt: skip
+@pytest.mark.parametrize("q", [BROAD, NARROW, "what did Ona Rella write about picking up jars?", "机器人怎样在杂乱的厨房里抓取物体？"])  # fmt: skip
 def test_a_shortlist_by_plain_words_keeps_the_best_papers(library, monkeypatch, q):
     monkeypatch.setattr(descriptions, "_CANDIDATES", 20)
     in_full = library.titles(q)
