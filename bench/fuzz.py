@@ -80,9 +80,9 @@ PARSERS: dict[str, Callable[[str], object]] = {
 }
 
 
-def cost(parser: Callable[[str], object], text: str) -> float:
+def cost(parser: Callable[[str], object], text: str, patience: float = PATIENCE) -> float:
     started = time.process_time()
-    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+    signal.setitimer(signal.ITIMER_PROF, patience)
     try:
         with suppress(PapersearchError):
             parser(text)
@@ -104,9 +104,11 @@ def finding(parser: Callable[[str], object], parts: list[str], weigh: bool) -> s
     if not weigh:
         return None
     tracemalloc.start()
-    cost(parser, text(SIZE * GROWTH) + " ")
-    peak = tracemalloc.get_traced_memory()[1] >> 20
-    tracemalloc.stop()
+    try:
+        cost(parser, text(SIZE * GROWTH) + " ", 20 * PATIENCE)  # Tracing is slow.
+        peak = tracemalloc.get_traced_memory()[1] >> 20
+    finally:
+        tracemalloc.stop()
     return f"{peak} MB" if peak > MEGABYTES else None
 
 
@@ -127,7 +129,7 @@ def fuzz(name: str, seconds: float) -> int:
 
 
 def _give_up(*_: object) -> None:
-    raise TimeoutError(f"over {PATIENCE} s")
+    raise TimeoutError("too slow")
 
 
 if __name__ == "__main__":

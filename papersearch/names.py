@@ -19,8 +19,8 @@ _SUFFIX = r"(?:Jr|Sr|II|III|IV|Ph\.?\s?D|M\.?D|M\.?Sc|MBA|MPH|Inc|Ltd|LLC)\.?"
 _IS_SUFFIX = re.compile(_SUFFIX)
 _DEGREE = re.compile(r",?\s+(?:Ph\.?\s?D|M\.?Sc|MBA|MPH)\.?$|,\s*M\.?D\.?$")
 _CUT = re.compile(
-    r"""(?:[\s,;，、；]*+[(（\[]?
-        (?: 等\s*(?:\d+\s*)?(?:人|位?作者)? | 等等
+    r"""(?>[\s,;，、；]*+[(（\[]?
+        (?: 等\s*(?:\d+\s*)?(?:人|位?作者)?
           | (?<![^\W\d])(?: et[.\s]*al(?:ii|ia)? | (?:and|&)\s+(?:\d+\s+)?(?:others|more)
                           | etc | others )
           | … | \.\.\. | \+\s*\d+(?:\s+more)? )

@@ -9,7 +9,7 @@ TWO = ("Tavi Orm", "Nela Brisk")
 
 @pytest.mark.parametrize(
     "mark",
-    [" 等", "等", ", 等", "，等。", "等人", " 等12人", " et al.", ", et al", " Et. Al.", " and others", " …", ", ...", " (et al.)", " and 3 more"],
+    [" 等", "等", ", 等", "，等。", "等人", "等等", " 等12人", " et al.", ", et al", " Et. Al.", " and others", " …", ", ...", " (et al.)", " and 3 more"],
 )  # fmt: skip
 def test_a_cut_mark_is_never_an_author(mark):
     assert split_authors(f"Tavi Orm, Nela Brisk{mark}") == (TWO, True)
@@ -67,7 +67,7 @@ def test_case_is_tidied_only_where_it_was_careless(typed, shown):
     assert tidy_case(typed) == shown
 
 
-@pytest.mark.parametrize("line", ["“" + "&**" * 20_000, "{|![" * 20_000, "Ona Rell" + "." * 39 + "x", "Rell" + ", Jr" * 20_000], ids=len)  # fmt: skip
+@pytest.mark.parametrize("line", ["“" + "&**" * 20_000, "{|![" * 20_000, "Ona Rell" + "." * 39 + "x", "Rell" + ", Jr" * 20_000, "等" * 40 + "x", "等 " * 20 + "x"], ids=len)  # fmt: skip
 def test_a_hostile_line_of_names_is_read_quickly(line):
     started = time.process_time()
     split_authors(line)
