@@ -156,6 +156,6 @@ class Searcher:
             related=() if is_name else tuple(map(explainer.hit, found[len(hits) :])),
             is_whole=plan.found is None or plan.found.is_whole,
             rewritten=search.rewrite if len(plan.wordings) > 1 else None,
-            phrase=quoted and (quoted, counted["phrase"]["doc_count"]),
+            phrase=(quoted, counted["phrase"]["doc_count"]) if quoted else None,
             plan=plan,
         )
