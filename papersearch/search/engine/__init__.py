@@ -32,6 +32,24 @@ def positions(cluster: Cluster, query: dict[str, Any], most: int) -> dict[int, f
     return {hit["sort"][1]: hit["sort"][0] for hit in hits(cluster, query=query, size=most, **bare)}
 
 
+def rescored(
+    cluster: Cluster, rough: dict[str, Any], window: int, query: dict[str, Any], most: int
+) -> dict[int, float] | None:
+    """Like `positions`, among the first `window` matches of `rough`. None if it has fewer."""
+    found = ask(
+        cluster,
+        query=rough,
+        rescore={"window_size": window, "query": {"rescore_query": query, "query_weight": 0}},
+        size=most,
+        track_total_hits=window,
+        stored_fields="_none_",
+        docvalue_fields=["position"],
+    )["hits"]
+    if found["total"]["value"] < window:
+        return None
+    return {hit["fields"]["position"][0]: hit["_score"] for hit in found["hits"] if hit["_score"]}
+
+
 def hits_at(cluster: Cluster, wanted: list[int]) -> list[dict[str, Any]]:
     """The papers at these positions, in the same order."""
     query = {"terms": {"position": wanted}}

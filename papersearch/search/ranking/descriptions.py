@@ -8,7 +8,7 @@ import numpy as np
 from papersearch.cluster import Cluster
 from papersearch.encoder import Vector
 from papersearch.search import engine
-from papersearch.search.engine.clauses import Clause, narrowed
+from papersearch.search.engine.clauses import Clause, any_of, narrowed
 from papersearch.search.engine.compiler import Compiled
 from papersearch.search.ranking.matrix import Neighbours, Positions, Snapshot
 
@@ -90,11 +90,15 @@ class _Scorer:
     def word_scores(self, near: list[int], filters: list[Clause]) -> dict[int, float]:
         """Of the best papers by words, and of those among `near` that meet the conditions."""
         conditions = [*self.compiled.conditions, *filters]
-        ahead = {"constant_score": {"filter": {"terms": {"position": near}}, "boost": _AHEAD}}
-        either = [self.compiled.ranking, *([ahead] if near else [])]
-        among = [*conditions, *self._shortlist(near, conditions)]
-        query = {"bool": {"should": either, "minimum_should_match": 1, "filter": among}}
-        hits = engine.positions(self.cluster, query, len(near) + _CANDIDATES)
+        nearest_first = {"filter": {"terms": {"position": near}}, "boost": _AHEAD}
+        ahead: list[Clause] = [{"constant_score": nearest_first}] if near else []
+        full, most = any_of([self.compiled.ranking, *ahead]), len(near) + _CANDIDATES
+        hits = None
+        if self.compiled.rough:  # Only the best by plain words are worth scoring in full.
+            rough = narrowed(any_of([self.compiled.rough, *ahead]), conditions)
+            hits = engine.rescored(self.cluster, rough, len(near) + _ROUGH, full, most)
+        if hits is None:
+            hits = engine.positions(self.cluster, narrowed(full, conditions), most)
         nearest = set(near)
         scores = {at: max(0, score - _AHEAD * (at in nearest)) for at, score in hits.items()}
         if not self.word_spread:
@@ -105,13 +109,6 @@ class _Scorer:
             high = ranked[rank] if rank < len(ranked) else 0
             self.word_spread = min(max(high / 3, best / 20), best / 4) or 1
         return scores
-
-    def _shortlist(self, near: list[int], conditions: list[Clause]) -> list[Clause]:
-        """A filter for the papers that are worth scoring in full, unless all are."""
-        if not self.compiled.rough:
-            return []
-        best = engine.positions(self.cluster, narrowed(self.compiled.rough, conditions), _ROUGH)
-        return [{"terms": {"position": [*near, *best]}}] if len(best) == _ROUGH else []
 
     def scores(self, positions: Positions, words: Vector) -> tuple[Vector, Vector]:
         """Each paper's score, and the lesser of its shares of the best in words and in meaning."""
