@@ -90,7 +90,7 @@ def test_compounds_are_indexed_as_if_their_graph_were_flattened(icml):
     """A joined compound is a single token, so the slow `flatten_graph` would change nothing."""
     analyzer = definition("analysis")["analyzer"]["multilingual"]
     parts = {key: analyzer[key] for key in ("char_filter", "tokenizer", "filter")}
-    texts = [paper["abstract"] for paper in corpus("icml2026")[:200] if paper.get("abstract")]
+    texts = [paper["abstract"] for paper in corpus("icml2026", 200) if paper.get("abstract")]
 
     def tokens(**request):
         found = icml.engine("POST", f"/{icml.settings.index}/_analyze", request)["tokens"]

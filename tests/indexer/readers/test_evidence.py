@@ -39,7 +39,7 @@ def test_known_faults(read, name):
 
 @pytest.fixture(scope="module")
 def papers():
-    return [paper for paper in pages.usable(corpus("icml2026")[:1500]) if paper["area"]]
+    return [paper for paper in pages.usable(corpus("icml2026", 1500)) if paper["area"]]
 
 
 @needs_data
@@ -102,7 +102,7 @@ def test_one_pasted_paper(read, lines, gap):
 @pytest.mark.parametrize("form", ["{}\n", "- {}\n", "7. {}\n\n"])
 @pytest.mark.parametrize("name", ["icml2024", "csl_zh"])
 def test_bare_titles(read, name, form):
-    titles = [" ".join(paper["title"].split()) for paper in corpus(name)[:200]]
+    titles = [" ".join(paper["title"].split()) for paper in corpus(name, 200)]
     assert read("".join(map(form.format, titles))).titles == titles
 
 

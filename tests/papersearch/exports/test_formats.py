@@ -69,7 +69,7 @@ def test_awkward_papers_are_read_back(tmp_path, name):
 def real(install):
     with install() as site:
         for name in ("icml2026", "acl_anthology", "csl_zh"):
-            site.add(*corpus(name)[:400])
+            site.add(*corpus(name, 400))
         yield site
 
 

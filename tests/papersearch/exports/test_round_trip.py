@@ -137,7 +137,7 @@ def test_an_export_is_read_as_its_source_was(tmp_path, path, name):
 @pytest.mark.skipif(not shutil.which("bibtex"), reason="bibtex is not installed")
 def test_bibtex_itself_reads_our_export(tmp_path):
     records = [record for path in (*BIBTEX_FILES, *RIS_FILES) for record in read_back(path)]
-    records += map(Record.from_json, corpus("icml2026")[:1000] + corpus("csl_zh")[:100])
+    records += map(Record.from_json, corpus("icml2026", 1000) + corpus("csl_zh", 100))
     records += [Record(text, AWKWARD_NAMES, abstract=text) for text in AWKWARD_TEXTS]
     records += read_back(DATA.parent / "faults" / "export-resplits-names.bib")
     types = "\n".join(f"FUNCTION {{{name}}} {{default.type}}" for name in CLASSIC_TYPES)
