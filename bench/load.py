@@ -51,19 +51,27 @@ def measure(url: str) -> None:
 def large_list(collection: Collection, queries: list[str]) -> None:
     with collection.serving(vectors=False, worker=False) as (site, _):
         exported = site.get("/api/export", format="jsonl").splitlines()
-        ids = [orjson.loads(line)["id"] for line in exported[: LISTED + len(queries)]]
+        ids = [orjson.loads(line)["id"] for line in random.sample(exported, LISTED + len(queries))]
         made = site.json("POST", "/api/lists", {"name": "Large"})["id"]
         adding = partial(site.send, "POST", f"/api/lists/{made}/papers")
         for start in range(0, LISTED, 5000):
             adding({"papers": ids[start : start + 5000]})
         site.send("POST", "/api/searches", {"name": "On it", "search": f"list={made}"})
+
+        def searching(query: str) -> bytes:
+            return site.get("/api/search", q=query, list=str(made))
+
         systems: dict[str, System] = {
-            "adding a paper": lambda _: adding({"papers": [ids.pop()]}),
             "its page": lambda _: site.get(f"/lists/{made}"),
             "a saved search's news": lambda _: site.get("/searches"),
-            "a search in it": lambda query: site.get("/api/search", q=query, list=str(made)),
+            "a search in it": searching,
         }
-        show(f"A list of {LISTED:,}", race(systems, queries[:5], queries[5:]))
+        times = race(systems, queries[:5], queries[5:])
+        added, first = Times([]), Times([])
+        for query in queries:
+            added.milliseconds.append(1000 * seconds(partial(adding, {"papers": [ids.pop()]})))
+            first.milliseconds.append(1000 * seconds(partial(searching, query)))
+        show(f"A list of {LISTED:,}", times | {"adding a paper": added, "the next search": first})
 
 
 def marks(collection: Collection, more: Path) -> None:

@@ -33,6 +33,7 @@ MOVED = {
     "papersearch.search.snippets": "papersearch.search.highlighting.snippets",
     "papersearch.search.spelling": "papersearch.search.query.spelling",
     "papersearch.store.credentials:check_password": "papersearch.team.logins",
+    "papersearch.store.lists:assignees_by_list": "papersearch.released.team",
     "papersearch.store.lists:create": "papersearch.released.team",
     "papersearch.store.lists:delete": "papersearch.team.lists:delete.within",
     "papersearch.store.lists:rename": "papersearch.released.team",

@@ -24,6 +24,11 @@ progress, progress_of_all = _as_admin(shares.progress), _as_admin(shares.progres
 rename = _as_admin(team_lists.rename)
 
 
+def assignees_by_list(connection: Connection) -> dict[int, lists.Assignees]:
+    found = {one.id: lists.assignees(connection, one.id) for one in lists.every(connection)}
+    return {list_id: entries for list_id, entries in found.items() if entries}
+
+
 def create(connection: Connection, member: Member, name: str, *, reuse: bool = False) -> PaperList:
     namesake = lists.named(connection, validation.label(name)) if reuse else None
     return namesake or team_lists.create.within(connection, member, name, reuse=reuse)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 from urllib.parse import urlencode
 
@@ -72,17 +73,26 @@ class Restriction:
     after_position: int | None = None
     #: The papers of the chosen tags. They narrow what the rest finds, so the tags' counts hold.
     tagged_ids: frozenset[str] | None = None
+    #: The positions of some papers. The engine finds many by position far sooner than by id.
+    positions: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
 
     def clauses(self) -> list[dict[str, Any]]:
-        def among(ids: frozenset[str]) -> list[dict[str, Any]]:
-            listed = sorted(ids)  # The engine takes 65,536 terms to a query.
-            chunks = range(0, len(listed) + 1, 60_000)
-            return [{"terms": {"id": listed[at : at + 60_000]}} for at in chunks]
-
-        found = [] if self.only_ids is None else [{"bool": {"should": among(self.only_ids)}}]
-        found += [{"bool": {"must_not": among(self.not_ids)}}] if self.not_ids else []
+        found = [] if self.only_ids is None else [{"bool": {"should": self._allowed}}]
+        found += [{"bool": {"must_not": _among("id", self.not_ids)}}] if self.not_ids else []
         after = {"range": {"position": {"gt": self.after_position}}}
         return found if self.after_position is None else [*found, after]
+
+    @cached_property
+    def _allowed(self) -> list[Clause]:
+        ids = self.only_ids or frozenset()
+        known = [position for id, position in self.positions.items() if id in ids]
+        rest = ids.difference(self.positions) if len(known) < len(ids) else ()
+        return _among("position", known) + _among("id", rest) or [{"match_none": {}}]
+
+
+def _among(name: str, values: Iterable[str] | Iterable[int]) -> list[Clause]:
+    listed = sorted(values)  # The engine takes 65,536 terms to a query.
+    return [{"terms": {name: listed[at : at + 60_000]}} for at in range(0, len(listed), 60_000)]
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,16 @@
 """The team's shared lists of papers."""
 
-from collections.abc import Sequence
+import secrets
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import Connection, func, select
 
 from papersearch.errors import NotFound
-from papersearch.store import changes, clock
+from papersearch.store import changes, clock, list_contents
 from papersearch.store.members import Member
-from papersearch.store.resolving import IDS, arrived_after, belongs_to, resolved, resolved_in_bulk
+from papersearch.store.resolving import IDS, belongs_to, resolved
 from papersearch.store.rows import in_chunks, insert_rows, row_id
 from papersearch.store.schema import members, papers
 from papersearch.store.schema.triage import list_entries, lists
@@ -99,6 +101,7 @@ def add(
         new = set(known) - _among(connection, found.id, known).keys()
         insert_rows(connection, list_entries, [(found.id, id, None, *addition) for id in new])
         count += len(_among(connection, found.id, list(new)))
+    _restamp(connection, found.id)
     return count
 
 
@@ -108,43 +111,47 @@ def remove(connection: Connection, list_id: str, paper_id: str) -> None:
         changes.record(connection, paper, list_id=found.id, member_id=assignee)
     entries = list_entries.delete().filter_by(list_id=found.id)
     connection.execute(entries.where(belongs_to(list_entries, [paper_id])))
+    _restamp(connection, found.id)
 
 
 def additions(connection: Connection, list_id: int) -> list[Addition]:
     """Newest first."""
-    made = (list_entries.c.added_at, members.c.id, members.c.name)
-    query = select(*made, func.count()).where(list_entries.c.list_id == list_id)
-    query = query.join_from(list_entries, members, members.c.id == list_entries.c.adder_id)
-    rows = connection.execute(query.group_by(*made).order_by(list_entries.c.added_at.desc()))
+    made = (list_entries.c.added_at, list_entries.c.adder_id)
+    counted = select(*made, func.count().label("papers")).filter_by(list_id=list_id)
+    each = counted.where(list_entries.c.added_at.is_not(None)).group_by(*made).subquery().c
+    query = select(each.added_at, members.c.id, members.c.name, each.papers)
+    rows = connection.execute(
+        query.where(members.c.id == each.adder_id).order_by(each.added_at.desc())
+    )
     return [Addition(*row) for row in rows]
 
 
 def remove_addition(connection: Connection, list_id: int, at: str) -> None:
     connection.execute(list_entries.delete().filter_by(list_id=list_id, added_at=at))
+    _restamp(connection, list_id)
 
 
 def assign(connection: Connection, list_id: int, paper_ids: Sequence[str], member_id: int) -> None:
     entries = list_entries.update().filter_by(list_id=list_id).values(assignee_id=member_id)
     for chunk in in_chunks(paper_ids):
         connection.execute(entries.where(belongs_to(list_entries, chunk)))
+    _restamp(connection, list_id)
 
 
 def assignees(connection: Connection, list_id: int, after: int | None = None) -> Assignees:
     """The list's papers in order of arrival, or those of them after a position."""
-    return _entries(connection, list_entries.c.list_id == list_id, after=after).get(list_id, {})
+    return dict(list_contents.of(connection, list_id, after).assignees)
 
 
-def assignees_by_list(connection: Connection, after: int | None = None) -> dict[int, Assignees]:
-    return _entries(connection, after=after)
+def shared_with(connection: Connection, member_id: int) -> list[int]:
+    """The lists in which something is assigned to the member."""
+    theirs = select(list_entries).filter_by(list_id=lists.c.id, assignee_id=member_id)
+    return list(connection.scalars(select(lists.c.id).where(theirs.exists())))
 
 
 def page(connection: Connection, list_id: int, offset: int, size: int) -> list[str]:
     """Some of the list's papers, in order of arrival."""
-    entry = resolved_in_bulk(list_entries).where(list_entries.c.list_id == list_id).subquery().c
-    query = (
-        select(papers.c.id).where(papers.c.id.in_(select(entry.paper))).order_by(papers.c.position)
-    )
-    return list(connection.scalars(query.offset(offset).limit(size)))
+    return list(islice(list_contents.of(connection, list_id).positions, offset, offset + size))
 
 
 def holding(
@@ -159,22 +166,11 @@ def holding(
     return found
 
 
-def _entries(
-    connection: Connection, *conditions: ColumnElement[bool], after: int | None = None
-) -> dict[int, Assignees]:
-    """Of two entries that a merge made one, the surviving paper's assignee comes first."""
-    query = resolved(list_entries).where(*conditions)
-    columns = query.selected_columns
-    query = query if after is None else query.where(arrived_after(list_entries, after))
-    query = query.order_by(columns.position, columns.paper_id != columns.paper, columns.assignee_id)
-    found: dict[int, Assignees] = {}
-    lean = query.with_only_columns(columns.list_id, columns.paper, columns.assignee_id)
-    for list_id, paper, assignee in connection.execute(lean).all():
-        entries = found.setdefault(list_id, {})
-        entries[paper] = entries.get(paper) or assignee
-    return found
+def _among(
+    connection: Connection, list_id: int, paper_ids: Sequence[str]
+) -> Mapping[str, int | None]:
+    return list_contents.some(connection, list_id, belongs_to(list_entries, paper_ids)).assignees
 
 
-def _among(connection: Connection, list_id: int, paper_ids: Sequence[str]) -> Assignees:
-    chosen = list_entries.c.list_id == list_id, belongs_to(list_entries, paper_ids)
-    return _entries(connection, *chosen).get(list_id, {})
+def _restamp(connection: Connection, list_id: int) -> None:
+    connection.execute(lists.update().filter_by(id=list_id).values(stamp=secrets.token_hex(8)))

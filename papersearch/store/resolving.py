@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import BindParameter, ColumnElement, Select, Table, bindparam, case, func, select
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Select,
+    Table,
+    bindparam,
+    case,
+    func,
+    select,
+    union_all,
+)
 
 from papersearch.store.schema import papers, records
 
@@ -43,5 +53,7 @@ def arrived_after(table: Table, position: int) -> ColumnElement[bool]:
 
 def belongs_to(table: Table, paper_ids: Sequence[str] | BindParameter[Any]) -> ColumnElement[bool]:
     """Whether a row was made on one of these papers, or on one since merged into them."""
-    related = papers.c.id.in_(paper_ids) | papers.c.merged_into.in_(paper_ids)
-    return table.c.paper_id.in_(select(papers.c.id).where(related))
+    each = (
+        select(papers.c.id).where(c.in_(paper_ids)) for c in (papers.c.id, papers.c.merged_into)
+    )
+    return table.c.paper_id.in_(union_all(*each))

@@ -3,23 +3,33 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import CTE, Connection, Row, func, literal, select
+from sqlalchemy import CTE, Connection, Row, func, literal, select, true, union, union_all
 
 from papersearch.store.marks import KEEP, UNREAD
 from papersearch.store.resolving import resolved_in_bulk
+from papersearch.store.schema import papers
 from papersearch.store.schema.triage import list_entries, marks
+
+#: Whether an entry's paper has a verdict, is gone, or stands for another too. Most have none of
+#: that, and are only counted.
+_IS_TOUCHED = list_entries.c.paper_id.in_(
+    union(
+        select(marks.c.paper_id).where(marks.c.verdict.is_not(None)),
+        select(papers.c.id).where(papers.c.data.is_(None)),
+        select(papers.c.merged_into).where(papers.c.merged_into > ""),
+    )
+)
 
 
 def count(connection: Connection, list_id: int | None = None) -> Sequence[Row[*tuple[Any, ...]]]:
-    """Rows of a list, a member, a status and a number of papers, for one list or for all.
+    """Rows of a list, a member, a status and a number of papers, for one list or for all. Rows
+    that agree in the first three add up.
 
     An unread paper counts for its assignee. A read one counts for someone who gave the verdict
     that prevails: the assignee if they did, or else the first who did.
     """
-    listed = resolved_in_bulk(list_entries)
-    if list_id is not None:
-        listed = listed.where(list_entries.c.list_id == list_id)
-    entry = listed.subquery().c
+    is_listed = true() if list_id is None else list_entries.c.list_id == list_id
+    entry = resolved_in_bulk(list_entries).where(is_listed, _IS_TOUCHED).subquery().c
     # Of two entries that a merge made one, the surviving paper's assignee comes first.
     own = func.max(entry.assignee_id).filter(entry.paper_id == entry.paper)
     assignee = func.coalesce(own, func.min(entry.assignee_id)).label("assignee")
@@ -43,12 +53,15 @@ def count(connection: Connection, list_id: int | None = None) -> Sequence[Row[*t
     unread = select(*share, literal(UNREAD), func.count())
     unread = unread.outerjoin_from(held, verdicts, said.paper == held.c.paper)
     unread = unread.where(said.paper.is_(None)).group_by(*share)
-    return connection.execute(read.union_all(unread)).all()
+    holder = (list_entries.c.list_id, list_entries.c.assignee_id)
+    rest = select(*holder, literal(UNREAD), func.count()).where(is_listed, ~_IS_TOUCHED)
+    return connection.execute(union_all(read, unread, rest.group_by(*holder))).all()
 
 
 def keepers_found(connection: Connection, list_id: int) -> tuple[int, int, tuple[int, ...]]:
     """A list's size, how many of its papers are read, and each keeper's place among those."""
-    entry = resolved_in_bulk(list_entries).where(list_entries.c.list_id == list_id).subquery().c
+    is_listed = list_entries.c.list_id == list_id
+    entry = resolved_in_bulk(list_entries).where(is_listed, _IS_TOUCHED).subquery().c
     said = _verdicts().c
     place = func.row_number().over(order_by=(func.min(said.decided_at), said.paper))
     judged = select(
@@ -62,6 +75,7 @@ def keepers_found(connection: Connection, list_id: int) -> tuple[int, int, tuple
     )
     rows = connection.execute(wanted.order_by(read.place)).all()
     size = connection.execute(select(func.count(entry.paper.distinct()))).scalar_one()
+    size += connection.execute(select(func.count()).where(is_listed, ~_IS_TOUCHED)).scalar_one()
     return size, rows[-1].place if rows else 0, tuple(at for at, status in rows if status == KEEP)
 
 

@@ -1,7 +1,7 @@
 """Narrows a search by the team's own data."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -10,7 +10,17 @@ from papersearch.errors import BadParameter, Forbidden
 from papersearch.search import engine
 from papersearch.search.parameters import SCOPES, Restriction, Search
 from papersearch.search.searcher import Searcher
-from papersearch.store import arrivals, assignments, changes, lists, marks, notes, tags
+from papersearch.store import (
+    arrivals,
+    assignments,
+    changes,
+    list_contents,
+    lists,
+    marks,
+    notes,
+    tags,
+)
+from papersearch.store.list_contents import Contents
 from papersearch.store.lists import Assignees
 from papersearch.store.members import Member
 from papersearch.team.marks import status
@@ -37,9 +47,8 @@ def narrowed(connection: Connection, member: Member | None, search: Search) -> S
         if not re.fullmatch(SCOPES[name].pattern, value):
             raise BadParameter("{name} must be {what}.", name=name, what=SCOPES[name].expected)
     since = int(scope["since"]) if "since" in scope else None
-    listed = _listed(connection, scope, since)
-    whole = frozenset[str]().union(*listed.values()) if "list" in scope and not since else None
-    search = taught.within(connection, member, search, whole)
+    listed = _listed(connection, member, scope, since)
+    search = taught.within(connection, member, search)
     only, without = _by_reading(connection, member, scope, since, listed)
     if "note" in scope:
         noted = notes.matching(connection, scope["note"])
@@ -50,7 +59,10 @@ def narrowed(connection: Connection, member: Member | None, search: Search) -> S
     if "tag" in scope:
         by_tag = tags.papers_by_tag(connection, names_in(scope["tag"]))
         tagged = frozenset[str]().union(*by_tag.values())
-    return replace(search, restriction=Restriction(only, without, since, tagged))
+    positions: dict[str, int] = {}
+    for contents in listed.values():
+        positions |= contents.positions
+    return replace(search, restriction=Restriction(only, without, since, tagged, positions))
 
 
 def in_notes(searcher: Searcher, member: Member, search: Search) -> tuple[Search, int] | None:
@@ -64,12 +76,13 @@ def in_notes(searcher: Searcher, member: Member, search: Search) -> tuple[Search
 
 
 def _listed(
-    connection: Connection, scope: Mapping[str, str], since: int | None
-) -> dict[int, Assignees]:
+    connection: Connection, member: Member, scope: Mapping[str, str], since: int | None
+) -> dict[int, Contents]:
     if "list" in scope:
-        list_id = lists.get(connection, scope["list"]).id
-        return {list_id: lists.assignees(connection, list_id, since)}
-    return lists.assignees_by_list(connection, since) if "assigned" in scope else {}
+        ids = [lists.get(connection, scope["list"]).id]
+    else:
+        ids = lists.shared_with(connection, member.id) if "assigned" in scope else []
+    return {list_id: list_contents.of(connection, list_id, since) for list_id in ids}
 
 
 def _by_reading(
@@ -77,7 +90,7 @@ def _by_reading(
     member: Member,
     scope: Mapping[str, str],
     since: int | None,
-    listed: dict[int, Assignees],
+    listed: dict[int, Contents],
 ) -> tuple[frozenset[str] | None, frozenset[str]]:
     """The papers that lists and verdicts allow, unless they allow all, and those they rule out."""
     reader = member.id if "by" in scope else None
@@ -85,22 +98,28 @@ def _by_reading(
     # Read last, so that it covers every change that the lines above can have seen.
     later = changes.since(connection, int(scope["asof"])) if "asof" in scope else ()
     changes.take_back_verdicts(read, later, reader)
-    for change in later:
-        if change.list_id in listed:
-            listed[change.list_id][change.paper] = change.member_id
     only = None
     if "list" in scope or "assigned" in scope:
+        removed: dict[int, Assignees] = {list_id: {} for list_id in listed}
+        for change in later:
+            if change.list_id in listed or (change.list_id and "list" not in scope):
+                removed.setdefault(change.list_id, {})[change.paper] = change.member_id
         given = assignments.every(connection, member.id) if "list" not in scope else []
-        only = frozenset(
-            paper
-            for entries in listed.values()
-            for paper, assignee in entries.items()
-            if "assigned" not in scope or assignee == member.id
-        ).union(one.paper_id for one in given)
+        assignee = member.id if "assigned" in scope else None
+        only = frozenset(one.paper_id for one in given).union(
+            *(_papers(listed.get(list_id), gone, assignee) for list_id, gone in removed.items())
+        )
     if not (wanted := scope.get("status")):
         return only, frozenset()
-    among = read if only is None else only
-    fitting = frozenset(p for p in among if status(read.get(p, {}).values()) == wanted)
-    if only is None and wanted == marks.UNREAD:
-        return None, frozenset(read) - fitting
-    return fitting, frozenset()
+    statuses = {paper: status(verdicts.values()) for paper, verdicts in read.items()}
+    if wanted == marks.UNREAD:
+        done = frozenset(paper for paper, found in statuses.items() if found != wanted)
+        return (None, done) if only is None else (only - done, frozenset())
+    fitting = frozenset(paper for paper, found in statuses.items() if found == wanted)
+    return fitting if only is None else fitting & only, frozenset()
+
+
+def _papers(contents: Contents | None, removed: Assignees, assignee: int | None) -> Iterable[str]:
+    """A list's papers with those that were removed since, or one member's share of them."""
+    entries = {**(contents.assignees if contents else {}), **removed}
+    return [paper for paper, one in entries.items() if one == assignee] if assignee else entries

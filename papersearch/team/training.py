@@ -14,20 +14,14 @@ from papersearch.team.transactions import reads
 
 
 @reads
-def taught(
-    connection: Connection,
-    member: Member | None,
-    search: Search,
-    among: frozenset[str] | None = None,
-) -> Search:
-    """`search` with everyone's verdicts on its list, or else with the member's own. `among` is
-    the list's papers, if they have been read already."""
+def taught(connection: Connection, member: Member | None, search: Search) -> Search:
+    """`search` with everyone's verdicts on its list, or else with the member's own."""
     if search.sort != "likely":
         return search
     if member is None:
         raise Forbidden("Only members may sort by their verdicts.")
-    scope = search.scope
-    if "list" in scope and among is None:
+    scope, among = search.scope, None
+    if "list" in scope:
         among = frozenset(lists.assignees(connection, lists.get(connection, scope["list"]).id))
     read = marks.verdicts(connection, member_id=member.id if among is None else None)
     if "asof" in scope:

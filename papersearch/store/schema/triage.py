@@ -3,11 +3,12 @@
 Rows stay on the paper id that they were made on, whatever is merged later.
 """
 
-from sqlalchemy import Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text
 
 from papersearch.store.schema.base import metadata
 
-# A deleted list's id is not given out again, since links and saved searches hold it.
+# A deleted list's id is not given out again, since links and saved searches hold it. `stamp` is
+# drawn anew whenever its entries change.
 lists = Table(
     "lists",
     metadata,
@@ -16,6 +17,7 @@ lists = Table(
     Column("name_key", Text, nullable=False, unique=True),
     Column("maker_id", ForeignKey("members.id"), nullable=False),
     Column("created_at", Text, nullable=False),
+    Column("stamp", Text),
     sqlite_autoincrement=True,
 )
 
@@ -28,6 +30,7 @@ list_entries = Table(
     Column("assignee_id", ForeignKey("members.id")),
     Column("added_at", Text),
     Column("adder_id", Integer),
+    Index("ix_list_entries_added", "list_id", "added_at", "adder_id"),
 )
 
 # What held before a change: a member's verdict, or a place in a list and its assignee.

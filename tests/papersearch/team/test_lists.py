@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import event
 
+from papersearch.store import lists
 from papersearch.team.shares import dealt
 from tests.support.samples import FULL, LAUNDRY, numbered
 from tests.support.team import add_member, log_in, post
@@ -86,6 +87,38 @@ def test_scopes_with_and_without_a_list(site, tavi, nela):
     assert "left to read" in tavi.get("/", assigned="me", status="unread").text
     facets = nela.get("/api/search", status="keep", list=made).json["facets"]
     assert [(one["value"], one["count"]) for one in facets["area"]] == [("Theory", 2)]
+
+
+@pytest.mark.both_databases
+def test_a_list_is_read_once_and_again_after_any_change(site, tavi, nela):
+    site.add(*numbered(4, area="Theory"))
+    site.add(FULL, LAUNDRY)
+    papers, made = tavi.ids(), tavi.make_list(search="area=Theory")
+    path, asked = f"/api/lists/{made}/papers", []
+    engine = site.app.extensions["papersearch"].store.engine
+    event.listen(engine, "before_cursor_execute", lambda *given: asked.append(given[2]))
+
+    def listed():
+        """Its papers, and how often they had to be read for a search, a page and another search."""
+        asked.clear()
+        found = nela.ids(list=made)
+        assert nela.get(f"/lists/{made}").text.count("<article") == len(found)
+        assert nela.ids(list=made, status="unread") == found
+        return found, sum("stands_for.position, list_entries.assignee_id" in sql for sql in asked)
+
+    assert (listed(), listed()) == ((papers[:4], 1), (papers[:4], 0))
+    tavi.call("POST", path, papers=papers[4:5])
+    assert listed() == (papers[:5], 1)
+    tavi.call("DELETE", f"{path}/{papers[0]}", 204)
+    assert listed() == (papers[1:5], 1)
+    tavi.split(made, "nela")
+    assert nela.ids(assigned="me") == papers[1:5]
+    with site.store.reading() as connection:
+        (addition,) = lists.additions(connection, made)
+    site.web.post(f"/lists/{made}/undo", data={"at": addition.at}, headers=tavi.headers)
+    assert listed() == (papers[4:5], 1)
+    site.cli("imports", "undo", "2")
+    assert listed() == ([], 1)
 
 
 def test_bad_values_are_refused(site, solo):
