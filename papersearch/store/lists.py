@@ -3,14 +3,13 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from sqlalchemy import Connection, func, select
 
 from papersearch.errors import NotFound
 from papersearch.store import changes, clock, list_contents
 from papersearch.store.members import Member
-from papersearch.store.resolving import IDS, belongs_to, resolved
+from papersearch.store.resolving import IDS, belongs_to, resolved, resolved_in_bulk
 from papersearch.store.rows import in_chunks, insert_rows, row_id
 from papersearch.store.schema import members, papers
 from papersearch.store.schema.triage import list_entries, lists
@@ -151,7 +150,11 @@ def shared_with(connection: Connection, member_id: int) -> list[int]:
 
 def page(connection: Connection, list_id: int, offset: int, size: int) -> list[str]:
     """Some of the list's papers, in order of arrival."""
-    return list(islice(list_contents.of(connection, list_id).positions, offset, offset + size))
+    entry = resolved_in_bulk(list_entries).where(list_entries.c.list_id == list_id).subquery().c
+    query = (
+        select(papers.c.id).where(papers.c.id.in_(select(entry.paper))).order_by(papers.c.position)
+    )
+    return list(connection.scalars(query.offset(offset).limit(size)))
 
 
 def holding(
