@@ -92,7 +92,7 @@ class Searcher:
         word, size = name_key(typed), FACETS["author"].size
         is_simple = re.fullmatch("[a-z]{1,14}", word) and not (search.q or search.is_narrowed)
         if is_simple and (known := self._roster.starting_with(word, size)) is not None:
-            return authors.spelt(self.store, known)
+            return known
         plan = self.plan(search)
         if not word:
             counting = facets.aggregations(

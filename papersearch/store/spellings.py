@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from papersearch.names import name_key, tidy_case
 from papersearch.paper import Paper
 from papersearch.store.database import Store
-from papersearch.store.rows import insert_rows, marks
+from papersearch.store.rows import in_chunks, insert_rows, marks
 from papersearch.store.schema import spellings
 
 
@@ -23,7 +23,8 @@ def best(store: Store, keys: Sequence[str]) -> dict[str, str]:
     """For each known name key: accents before none, then careful case, then the commonest."""
     ranked: dict[str, tuple[bool, bool, int, str]] = {}
     used = "SELECT name_key, spelling, papers FROM spellings WHERE papers > 0 AND name_key IN "
-    for key, spelling, papers in store.lookup(used + marks(keys), *keys):
+    rows = (row for some in in_chunks(keys) for row in store.lookup(used + marks(some), *some))
+    for key, spelling, papers in rows:
         tidy = tidy_case(spelling)
         rank = (not spelling.isascii(), tidy == spelling, papers, tidy)
         ranked[key] = max(rank, ranked.get(key, rank))

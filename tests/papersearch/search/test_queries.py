@@ -93,7 +93,8 @@ def test_the_author_box_answers_from_memory_as_the_engine_does(icml):
     roster = Roster(icml.cluster, icml.store)
     until(lambda: roster.starting_with("a", 20))
     for word in ("a", "wang", "hua", "jord", "zzzz"):
-        assert roster.starting_with(word, 20) == authors.starting_with(icml.cluster, word, 20)
+        counted = authors.starting_with(icml.cluster, word, 20)
+        assert roster.starting_with(word, 20) == authors.spelt(icml.store, counted)
 
 
 def test_a_word_is_found_inside_a_dotted_name(icml):
