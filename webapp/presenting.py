@@ -26,6 +26,8 @@ from webapp.i18n import _, language
 
 #: In Latin letters: how far into a snippet its first match may lie, and how long it may be.
 _LEAD, _LINE = 70, 170
+#: In characters. A longer paper is drawn anew each time, which bounds the caches' memory.
+_LONGEST_KEPT = 6000
 
 
 def install(app: Flask) -> None:
@@ -64,9 +66,12 @@ def abstract(hit: Hit) -> Markup:
     return Markup(to_html(spans, hit.abstract_marks, links=True))
 
 
-@lru_cache(maxsize=1)
 def _abstract(source: str) -> tuple[tuple[Span, ...], str]:
-    """A result shows it twice, one after the other."""
+    return (_parsed.__wrapped__ if len(source) > _LONGEST_KEPT else _parsed)(source)
+
+
+@lru_cache(maxsize=4096)
+def _parsed(source: str) -> tuple[tuple[Span, ...], str]:
     spans = parse(source)
     return spans, "".join(span.text for span in spans)
 
@@ -99,7 +104,7 @@ def _author_link(root: str, name: str, is_matched: bool) -> str:
 def fixed_parts(hit: Hit, most_authors: int) -> tuple[Markup, Markup]:
     """A result's byline and links, which are drawn once and not for each page."""
     record = hit.paper.record
-    is_huge = len(record.abstract or "") + 20 * len(record.authors) > 6000
+    is_huge = len(record.abstract or "") + 20 * len(record.authors) > _LONGEST_KEPT
     draw = _fixed_parts.__wrapped__ if is_huge else _fixed_parts
     unmarked = Hit(hit.paper, matched_authors=hit.matched_authors)
     return draw(language(), request.script_root, unmarked, most_authors, hit.paper.inferred)

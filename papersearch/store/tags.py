@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from papersearch.store.database import Store
 from papersearch.store.resolving import IDS, belongs_to, resolved
@@ -12,7 +12,6 @@ from papersearch.store.schema.triage import tags
 
 _TAGGED = resolved(tags).order_by(tags.c.name_key)
 _OF_PAPERS = _TAGGED.where(belongs_to(tags, IDS))
-_COMMONEST = select(tags.c.name).group_by(tags.c.name).order_by(func.count().desc(), tags.c.name)
 
 
 def key(name: str) -> str:
@@ -25,7 +24,8 @@ def any_exist(store: Store) -> bool:
 
 
 def commonest(connection: Connection, most: int) -> list[str]:
-    return list(connection.scalars(_COMMONEST.limit(most)))
+    counting = f"SELECT name FROM tags GROUP BY name ORDER BY count(*) DESC, name LIMIT {most:d}"
+    return list(connection.exec_driver_sql(counting).scalars())
 
 
 def of_papers(connection: Connection, paper_ids: Sequence[str]) -> dict[str, list[str]]:
