@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from papersearch.store.database import Store
 from papersearch.store.resolving import IDS, belongs_to, resolved
