@@ -56,7 +56,7 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     large.cache_answers(False)
     queries = title_queries(papers, WARMING + 3 * TIMED)
     rival = partial(meilisearch.search, "large")
-    while_busy(large, rival, queries[: WARMING + TIMED])
+    while_busy(large, rival, floor.search, queries[: WARMING + TIMED])
     queries = queries[2 * TIMED :]
     with large.serving(vectors=False) as (site, _):
         large.await_merge()
@@ -79,16 +79,22 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     with_vectors(large, rival, queries[:WARMING], {paper["id"] for paper in papers})
 
 
-def while_busy(large: Collection, rival: System, queries: list[str]) -> None:
+def while_busy(large: Collection, rival: System, bare: System, queries: list[str]) -> None:
     """Just after the import: the site is warmed, and then the worker starts."""
     with large.serving(vectors=True, worker=False) as (site, _):
-        systems = {"papersearch": lambda q: site.get("/api/search", q=q), "Meilisearch": rival}
+        systems: dict[str, System] = {
+            "papersearch": lambda query: site.get("/api/search", q=query),
+            "a request for nothing": partial(nothing, site),
+            "bare engine": bare,
+            "Meilisearch": rival,
+        }
         race(systems, queries[:WARMING], [])
         with large.running("worker"):
             time.sleep(8)  # By now it embeds, and has asked for the segments to be joined.
             times = race(systems, [], queries[WARMING:])
     show("Search while the worker embeds and joins segments", times)
-    compare(times, "papersearch", "Meilisearch")
+    for one in ("papersearch", "bare engine", "a request for nothing"):
+        compare(times, one, "Meilisearch")
 
 
 def with_vectors(large: Collection, rival: System, queries: list[str], taken: set[str]) -> None:
