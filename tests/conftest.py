@@ -1,7 +1,10 @@
 import contextlib
+import gc
+from functools import partial
 
 import pytest
 
+from papersearch.team import accounts
 from tests.support.data import DATA
 from tests.support.installation import Installation
 from tests.support.relay import Relay
@@ -18,6 +21,21 @@ pytest_plugins = [
     "tests.support.specification",
     "tests.support.uploader",
 ]
+
+
+def pytest_collection_finish():
+    """As the product's own processes do, keep the collector away from what has been loaded."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_passwords():
+    """The same hash with less work. Tests that start the command get the full one."""
+    with pytest.MonkeyPatch.context() as patch:
+        cheap = partial(accounts.generate_password_hash, method="scrypt:1024:8:1")
+        patch.setattr(accounts, "generate_password_hash", cheap)
+        yield
 
 
 @pytest.fixture(scope="session")
