@@ -6,9 +6,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# A server's first learnt page loads scikit-learn, which on a busy machine takes many seconds.
+PATIENCE = 30_000
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +34,7 @@ def visit(browser):
     def visit(url, **options):
         contexts.append(browser.new_context(**{"locale": "en-GB"} | options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", faults.append)
         page.on(
             "console", lambda note: "Content Security" in note.text and faults.append(note.text)
