@@ -18,7 +18,7 @@ from papersearch.store.imports import Counts, Status
 #: A commit rewrites much of each SQL index, so a long import goes on to larger batches.
 BATCH, LARGE_BATCH, LARGEST_BATCH = 1000, 5000, 25_000
 #: After this many records, a batch is committed early if another writer is waiting.
-STEP = 250
+STEP = 100
 
 
 def run_import(
