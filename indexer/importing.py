@@ -39,7 +39,7 @@ def run_import(
     name = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
     sightings = iter(reading)
     counts = Counts()
-    import_id = None
+    import_id, step = None, STEP
     with import_lock(store, name):
         batch: list[tuple[Sighting, Profile]] = []
         for _ in traffic.yielding(store.home, repeat(None)):
@@ -52,8 +52,11 @@ def run_import(
                 )
                 merged = Counts()
                 while batch and not (merged.read and store.is_wanted()):
-                    merged += Merger(change).merge(import_id, batch[:STEP])
-                    del batch[:STEP]
+                    merger = Merger(change)
+                    merged += merger.merge(import_id, batch[:step])
+                    del batch[:step]
+                    # Each step reads its papers' records again, so it must be worth that.
+                    step = max(STEP, merger.largest)
                 imports.add_counts(connection, import_id, merged)
             counts += merged
             store.give_way()

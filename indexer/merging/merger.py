@@ -41,9 +41,12 @@ class Merger:
         #: The ids of the dormant records that come back unchanged in this batch.
         self._returning: set[int] = set()
         self._last_id = records.last_id(self.connection)
+        #: After `merge`, the most records that one of the batch's papers has.
+        self.largest = 0
 
     def merge(self, import_id: int, batch: Batch) -> Counts:
         counts, record_ids = self.place(batch)
+        self.largest = max((len(group.members) for group in self.bench.groups.values()), default=0)
         self.bench.save()
         insert_rows(self.connection, match_keys, sorted(self._new_keys))
         seen = zip(record_ids, (sighting for sighting, _ in batch), strict=True)
