@@ -23,6 +23,7 @@ from papersearch.settings import load_settings
 from tests.support.engine import shared_node
 from tests.support.relay import ask
 from tests.support.samples import FULL, LAUNDRY
+from tests.support.waiting import until
 from tests.support.web_server import Answer, WebServer
 
 
@@ -30,7 +31,14 @@ from tests.support.web_server import Answer, WebServer
 def test_nothing_is_answered_without_the_password(local_node, login):
     url = local_node.url.replace("//", f"//{login}")
     asked = [("GET", "/"), ("GET", "/_search"), ("DELETE", "/papers")]
-    assert {ask(url, *request).status for request in asked} == {401}
+
+    def is_refused():
+        statuses = {ask(url, *request).status for request in asked}
+        # While another test makes the node's first user, built-in users are refused with 503.
+        assert statuses <= {401, 503}
+        return statuses == {401}
+
+    until(is_refused)
 
 
 def test_the_transport_port_needs_the_nodes_own_key(local_node):
