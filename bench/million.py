@@ -19,13 +19,6 @@ from bench.data import Item, corpus
 from bench.speed import seconds, show
 from bench.timing import System, Times, descriptions, race, title_queries
 from bench.usage import import_usage, usage
-from papersearch import engine
-from papersearch.engine.cluster import Cluster
-from papersearch.search import facets
-from papersearch.search.chinese.glossary import with_team_terms
-from papersearch.search.query.compiler import compile_query
-from papersearch.search.query.interpretation import interpret
-from papersearch.search.ranking.reranking import WINDOW
 from papersearch.sentences import split_sentences
 
 A_DAY = 1500
@@ -97,44 +90,17 @@ def searches(library: Collection, real: list[Item]) -> None:
             return site.get("/api/search", q=text)
 
         timed("Keywords, re-ranked, with facets", search, words, 500)
-        in_the_engine(library, words[500:])
+        timed("The same as an HTML page", lambda text: site.get("/", q=text), words[400:], 100)
+        matches = Times([orjson.loads(search(text))["total"] for text in words[500:]])
+        print(f"  matches: p50 {matches.percentile(0.5):,}, p95 {matches.percentile(0.95):,}")
         timed("Descriptions", search, descriptions(), 20)
         years = list(map(str, range(2015, 2027))) * 2
         timed("No query, one year", lambda year: site.get("/api/search", year=year), years, 0)
-        timed("Author box", lambda name: site.get("/api/authors", name=name), names[:400], 100)
+        timed("Author box", lambda name: site.get("/api/people", name=name), names[:400], 100)
         for number, hit in enumerate(orjson.loads(search(words[0]))["hits"]):
             verdict = {"verdict": "skip" if number % 2 else "keep"}
             site.send("PATCH", f"/api/papers/{hit['id']}/mark", verdict)
         timed("Recommendations", lambda _: site.get("/api/recommendations"), [""] * 12, 2)
-
-
-def in_the_engine(library: Collection, queries: list[str]) -> None:
-    """The floor of a keyword search: its first request alone, with fewer and fewer facets."""
-    cluster, totals = Cluster(library.settings), {}
-
-    def counting(*left_out: str) -> System:
-        def ask(text: str) -> None:
-            meaning = interpret(text, with_team_terms(()))
-            counts = facets.aggregations({}, few_match=len(meaning.concepts) > 1)
-            totals[text] = engine.ask(
-                cluster,
-                query=compile_query(meaning).ranking,
-                aggs={name: one for name, one in counts.items() if name not in left_out},
-                size=WINDOW,
-                stored_fields="_none_",
-                track_total_hits=True,
-            )["hits"]["total"]["value"]
-
-        return ask
-
-    systems = {
-        "all facets": counting(),
-        "all but authors": counting("author", "person"),
-        "none": counting(*facets.FACETS),
-    }
-    show("The engine alone", race(systems, [], queries))
-    matches = Times(list(totals.values()))
-    print(f"  matches: p50 {matches.percentile(0.5):,}, p95 {matches.percentile(0.95):,}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Elasticsearch: search requests, each checked to have been answered by the whole index."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from papersearch.engine.cluster import Cluster
@@ -10,7 +11,26 @@ Answer = dict[str, Any]
 
 def ask(cluster: Cluster, **body: Any) -> Answer:
     with cluster.reading() as client:
-        answer: Answer = client.search(index=cluster.alias, body=body).body
+        return _whole(client.search(index=cluster.alias, body=body).body)
+
+
+def ask_at_once(cluster: Cluster, bodies: Sequence[dict[str, Any]]) -> list[Answer]:
+    """The engine gives each request a thread of its own."""
+    if len(bodies) == 1:
+        return [ask(cluster, **bodies[0])]
+    lines = [line for body in bodies for line in ({}, body)]
+    with cluster.reading() as client:
+        found = client.msearch(
+            index=cluster.alias, searches=lines, max_concurrent_searches=len(bodies)
+        )
+    # A request that failed is sent again alone, which raises its error.
+    return [
+        ask(cluster, **body) if "error" in answer else _whole(answer)
+        for body, answer in zip(bodies, found["responses"], strict=True)
+    ]
+
+
+def _whole(answer: Answer) -> Answer:
     shards = answer["_shards"]
     if answer["timed_out"] or shards["successful"] < shards["total"]:
         raise EngineUnavailable("Part of the index did not answer, so results would be short.")

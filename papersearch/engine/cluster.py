@@ -13,7 +13,7 @@ from typing import Any
 import orjson
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
 from elasticsearch import ApiError, Elasticsearch, UnsupportedProductError
-from elasticsearch.serializer import JsonSerializer
+from elasticsearch.serializer import JsonSerializer, NdjsonSerializer
 
 from papersearch.errors import EngineUnavailable, IndexMissing, PapersearchError
 from papersearch.i18n import Message
@@ -44,6 +44,10 @@ class _FastJson(JsonSerializer):
 
     def json_loads(self, data: bytes) -> Any:
         return orjson.loads(data)
+
+
+class _FastLines(NdjsonSerializer, _FastJson):
+    pass
 
 
 class Cluster:
@@ -123,7 +127,7 @@ class Cluster:
                 request_timeout=SEARCH_TIMEOUT,
                 max_retries=len(self._urls),
                 retry_on_status=(502, 503, 504),
-                serializer=_FastJson(),
+                serializers={one.mimetype: one for one in (_FastJson(), _FastLines())},
                 **options,
             )
         except ValueError as error:

@@ -142,6 +142,16 @@ def aggregations(
     return requested
 
 
+def apart(requested: Mapping[str, Clause]) -> list[dict[str, Clause]]:
+    """`aggregations` in parts that take about as long as each other: each vast facet is one, after
+    the part for all the rest."""
+    parts: dict[str, dict[str, Clause]] = {"": {}}
+    for key, counting in requested.items():
+        facet = FACETS.get(key.partition("_")[0])
+        parts.setdefault(facet.name if facet and facet.is_vast else "", {})[key] = counting
+    return list(parts.values())
+
+
 def read_counts(name: str, answer: Clause, filters: Filters) -> list[FacetValue]:
     """A facet's top terms, then any selected ones that fell outside the top."""
     answer, selected = answer.get(f"{name}_filtered", answer), terms_of(name, filters)

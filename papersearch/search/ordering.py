@@ -5,9 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import orjson
+
 from papersearch import engine
 from papersearch.engine.cluster import Cluster
 from papersearch.llm.encoder import Vector
+from papersearch.search import facets
 from papersearch.search.parameters import MAX_WINDOW, SORTS
 from papersearch.search.plans import Plan
 from papersearch.search.query.clauses import Clause, narrowed
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
 
 #: The engine's hits. The last sort value of each is the paper's position.
 Hits = list[dict[str, Any]]
+#: In bytes. Such a query lists papers, and costs more to read again than to count in one thread.
+_LONG_QUERY = 20_000
 
 
 @dataclass(frozen=True)
@@ -88,13 +93,21 @@ class Ordering:
         return found[:most]
 
     def _counted(self, plan: Plan, counting: dict[str, Clause], **options: Any) -> Page:
-        request = {"query": plan.unfiltered(ranked=True), "aggs": counting, "sort": _sort(plan)}
+        beside = {"query": plan.unfiltered(), "size": 0, "track_total_hits": False}
+        is_listed = plan.found or len(orjson.dumps(beside)) > _LONG_QUERY
+        first, *others = [counting] if is_listed else facets.apart(counting)
+        request = {"query": plan.unfiltered(ranked=True), "aggs": first, "sort": _sort(plan)}
         if filters := plan.search.filter_clauses():
             request["post_filter"] = {"bool": {"filter": filters}}
-        answer = engine.ask(self.cluster, **request | options, track_total_hits=True)
-        return Page(
-            answer["hits"]["total"]["value"], answer["aggregations"], answer["hits"]["hits"]
+        answers = engine.ask_at_once(
+            self.cluster,
+            [
+                request | options | {"track_total_hits": True},
+                *(beside | {"aggs": part} for part in others),
+            ],
         )
+        counts = {key: one for answer in answers for key, one in answer["aggregations"].items()}
+        return Page(answers[0]["hits"]["total"]["value"], counts, answers[0]["hits"]["hits"])
 
     def _hits(self, plan: Plan, **options: Any) -> Hits:
         query = narrowed(plan.unfiltered(ranked=True), plan.search.filter_clauses())

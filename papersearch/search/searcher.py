@@ -18,7 +18,7 @@ from papersearch.search.explaining import Explainer
 from papersearch.search.facets import FACETS, FacetValue
 from papersearch.search.highlighting import Marker
 from papersearch.search.names import authors
-from papersearch.search.names.authors import AuthorCache
+from papersearch.search.names.cache import LETTERS, AuthorCache
 from papersearch.search.ordering import Ordering, Page
 from papersearch.search.parameters import MAX_WINDOW, Search
 from papersearch.search.plans import Plan, falls_back, may_fall_back, plan_for, with_rewrite
@@ -115,7 +115,8 @@ class Searcher:
     def authors(self, search: Search, typed: str, facet: str, size: int = 20) -> list[FacetValue]:
         """The `author` or `person` facet of `search`, narrowed to names that start as typed."""
         word = name_key(typed)
-        is_simple = re.fullmatch("[a-z]{1,14}", word) and not (search.q or search.is_narrowed)
+        is_word = re.fullmatch("[a-z]+", word) and len(word) <= LETTERS
+        is_simple = is_word and not (search.q or search.is_narrowed)
         found = self._authors[facet].starting_with(word, size) if is_simple else None
         if found is None:
             found = self._authors_in(self.plan(search), typed if word else "", facet, size)

@@ -1,17 +1,13 @@
-"""The author box: names or people by their first letters, from the engine or from a cache.
+"""The author box: names or people by their first letters, as the engine counts them.
 
 A person's id begins with their name's key, so both are sought in the same way.
 """
 
 import re
-from contextlib import suppress
-from threading import Lock, Thread
 
 from papersearch import engine
 from papersearch.db import Store
-from papersearch.db.store import Version
 from papersearch.engine.cluster import Cluster
-from papersearch.errors import PapersearchError
 from papersearch.folding import HAS_CJK
 from papersearch.papers import library, people
 from papersearch.papers.names import name_key, name_of_person, name_words, tidy_case
@@ -19,15 +15,11 @@ from papersearch.search import facets
 from papersearch.search.chinese.scripts import simplified
 from papersearch.search.facets import FACETS, Clause, FacetValue, PersonValue
 from papersearch.search.names import pinyin
-from papersearch.search.names.forms import box_words, indexed_forms, typed_forms
+from papersearch.search.names.forms import indexed_forms, typed_forms
 
 #: With this many letters typed, few enough papers are left for their authors to be read one by
 #: one. With fewer, it is quicker to go through the index's list of all names.
 _TELLING = 3
-#: The engine allows 65,535 buckets in an answer.
-_PAGE = 60_000
-#: A library with more names than this has no cache.
-CACHED = 1_000_000
 
 
 def starting_with(
@@ -84,56 +76,6 @@ def labelled(store: Store, facet: str, values: list[FacetValue]) -> list[FacetVa
         FacetValue(names.get(mark + term) or tidy_case(term), value.count, value.selected)
         for term, value in zip(terms, values, strict=True)
     ]
-
-
-class AuthorCache:
-    """All of a facet's terms as one text, the commonest first, so that the box needs no engine.
-
-    Each line has a name's words, each after a space; then, after tabs, the term and its count.
-    """
-
-    def __init__(self, cluster: Cluster, store: Store, facet: str) -> None:
-        self.cluster, self.store, self.field = cluster, store, FACETS[facet].field
-        self._texts: dict[Version, bytes | None] = {}
-        self._renewing = Lock()
-
-    def starting_with(self, word: str, size: int) -> list[FacetValue] | None:
-        """The terms with a word that starts so. None if only the engine can tell."""
-        version, texts = self.store.version(), self._texts
-        if version not in texts and version.is_indexed and self._renewing.acquire(blocking=False):
-            Thread(target=self._renew, args=[version], daemon=True).start()
-        if (text := texts.get(version)) is None:
-            return None
-        found, start, end = list[FacetValue](), f" {word}".encode(), 0
-        while len(found) < size and (at := text.find(start, end)) >= 0:
-            end = text.index(b"\n", at)
-            term, count = text[text.rfind(b"\n", 0, at) + 1 : end].split(b"\t")[1:]
-            found.append(FacetValue(term.decode(), int(count), False))
-        return found
-
-    def _renew(self, version: Version) -> None:
-        try:
-            with suppress(PapersearchError):
-                self._texts = {version: self._text()}
-        finally:
-            self._renewing.release()
-
-    def _text(self) -> bytes | None:
-        with self.store.reading() as connection:
-            spelt = library.spellings_with(connection, "äöüÄÖÜ")
-        lines: list[tuple[int, bytes]] = []
-        paging: Clause = {"size": _PAGE, "sources": [{"term": {"terms": {"field": self.field}}}]}
-        while len(lines) < CACHED:
-            answer = engine.ask(self.cluster, aggs={"names": {"composite": paging}}, size=0)
-            page = answer["aggregations"]["names"]
-            for term, count in ((b["key"]["term"], b["doc_count"]) for b in page["buckets"]):
-                key = name_of_person(term)
-                words = " ".join(box_words.__wrapped__(spelt.get(key, key)))
-                lines.append((-count, f" {words}\t{term}\t{count}\n".encode()))
-            if len(page["buckets"]) < _PAGE:
-                return b"".join(line for _, line in sorted(lines, key=lambda line: line[0]))
-            paging["after"] = page["after_key"]
-        return None
 
 
 def _named(cluster: Cluster, facet: str, typed: str, among: Clause | None) -> list[FacetValue]:

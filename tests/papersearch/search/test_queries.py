@@ -10,7 +10,7 @@ from papersearch.papers.venues import tier_of
 from papersearch.search.chinese.glossary import with_team_terms
 from papersearch.search.english import spellings
 from papersearch.search.names import authors
-from papersearch.search.names.authors import AuthorCache
+from papersearch.search.names.cache import AuthorCache
 from papersearch.search.query.clauses import size
 from papersearch.search.query.compiler import compile_query
 from papersearch.search.query.interpretation import interpret
@@ -94,11 +94,15 @@ def test_the_author_box_takes_a_chinese_surname(icml):
 
 
 @needs_data
-def test_the_author_box_answers_from_memory_as_the_engine_does(icml):
-    cache = AuthorCache(icml.cluster, icml.store, "author")
+@pytest.mark.parametrize("facet", ["author", "person"])
+def test_the_author_box_answers_from_memory_as_the_engine_does(icml, facet):
+    cache = AuthorCache(icml.cluster, icml.store, facet)
     until(lambda: cache.starting_with("a", 20))
-    for word in ("a", "wang", "hua", "jord", "zzzz"):
-        counted = authors.starting_with(icml.cluster, "author", word, 20)
+    words = (word for paper in corpus("icml2026") for name in paper["authors"] for word in name.split())  # fmt: skip
+    long = sorted({word.lower()[:14] for word in words if re.fullmatch("[A-Za-z]{14,}", word)})
+    assert long
+    for word in ("a", "wang", "hua", "jord", "zzzz", *long):
+        counted = authors.starting_with(icml.cluster, facet, word, 20)
         assert cache.starting_with(word, 20) == counted
 
 

@@ -7,10 +7,13 @@ from collections import Counter
 
 import pytest
 
+from papersearch import engine
+from papersearch.errors import EngineUnavailable
 from papersearch.exports.service import FORMATS
 from papersearch.search.chinese.glossary import with_team_terms
 from papersearch.search.layout import definition
 from papersearch.search.names import authors
+from papersearch.search.names.cache import AuthorCache
 from papersearch.search.query.clauses import size
 from papersearch.search.query.compiler import compile_query
 from papersearch.search.query.interpretation import interpret
@@ -84,12 +87,20 @@ def test_the_author_box_takes_names_as_the_search_does(conference, typed, name):
 def test_author_counts_are_exact_from_the_engine_and_from_the_cache(conference):
     counts = Counter(name for paper in PAPERS for name in paper["authors"])
     assert conference.facet("author") == counts
-    cache = authors.AuthorCache(conference.cluster, conference.store, "author")
+    cache = AuthorCache(conference.cluster, conference.store, "author")
     until(lambda: cache.starting_with("o", 20))
     assert {
         one.value: one.count
         for one in authors.labelled(conference.store, "author", cache.starting_with("o", 20))
     } == {name: counts[name] for name in (PEOPLE[0], PEOPLE[2], PEOPLE[3])}
+
+
+def test_a_request_that_fails_beside_others_fails_them_all(conference):
+    good, bad = {"size": 0}, {"size": 0, "aggs": {"words": {"terms": {"field": "abstract"}}}}
+    answers = engine.ask_at_once(conference.cluster, [good, {"query": {"match_none": {}}}])
+    assert [one["hits"]["total"]["value"] for one in answers] == [len(PAPERS), 0]
+    with pytest.raises(EngineUnavailable, match="answered 400"):
+        engine.ask_at_once(conference.cluster, [good, bad])
 
 
 def test_facets(conference):
