@@ -1,13 +1,14 @@
-"""How many papers of a held-back fifth of ICML 2026 get an inferred area, and the right one."""
+"""How many papers get an area that is inferred from ICML 2026, and the right one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bench.collection import Collection, engine_url
-from bench.data import Item, json_lines
+from bench.data import Item, iclr_2024, json_lines
 from indexer.areas.classifier import Classifier
 from papersearch.db import Store
 from papersearch.llm.encoder import Vector
@@ -23,26 +24,46 @@ NEW = "new"
 
 def items() -> Iterator[Item]:
     yield from (paper for paper in json_lines("corpus/icml2026.jsonl.gz") if paper.get("area"))
+    for paper in iclr_2024():
+        yield paper | {"area": paper["area"].replace("Miscellaneous Aspects of", "General")}
     for paper in json_lines("screening/nsaids.jsonl.gz"):
         if paper["title"]:
             yield {"title": paper["title"], "abstract": paper["abstract"], "venue": FAR}
-    for paper in islice(json_lines("corpus/icml2026_workshops.jsonl.gz"), 0, None, 6):
+    for paper in islice(json_lines("corpus/icml2026_workshops.jsonl.gz"), 3, None, 6):
         yield {key: paper.get(key) for key in ("title", "authors", "abstract")} | {"venue": NEW}
 
 
-def measure(every: list[Paper], vectors: Vector, fifth: int) -> list[float]:
-    is_far = np.array([not paper.record.area for paper in every])
-    is_asked = is_far | (np.arange(len(every)) % 5 == fifth)
-    model = Classifier([every[at] for at in np.flatnonzero(~is_asked)], vectors[~is_asked])
-    asked = [every[at] for at in np.flatnonzero(is_asked)]
+def scores(model: Classifier, asked: list[Paper], vectors: Vector) -> list[float]:
+    """The shares that get an area, the right one, a subarea, and the right one."""
     bare = [replace(p, record=replace(p.record, area=None, subarea=None)) for p in asked]
-    placed = list(zip(asked, model.place(bare, vectors[is_asked]), strict=True))
-    held = [(paper.record, guess) for paper, guess in placed if paper.record.area]
-    areas = [guess.area == record.area for record, guess in held if guess]
-    finer = [g == Placing(r.area or "", r.subarea) for r, g in held if g and g.subarea]
-    far, new = ([bool(g) for p, g in placed if p.record.venue == at] for at in (FAR, NEW))
-    right, finely, *others = (sum(one) / max(1, len(one)) for one in (areas, finer, far, new))
-    return [len(areas) / len(held), right, len(finer) / len(held), finely, *others]
+    placed = list(zip((p.record for p in asked), model.place(bare, vectors), strict=True))
+    areas = [guess.area == record.area for record, guess in placed if guess]
+    finer = [g == Placing(r.area or "", r.subarea) for r, g in placed if g and g.subarea]
+    right, finely = (sum(one) / max(1, len(one)) for one in (areas, finer))
+    return [len(areas) / len(asked), right, len(finer) / len(asked), finely]
+
+
+def measure(every: list[Paper], vectors: Vector) -> None:
+    venues = np.array([paper.record.venue for paper in every])
+
+    def among(chosen: NDArray[np.bool_]) -> tuple[list[Paper], Vector]:
+        return list(compress(every, chosen)), vectors[chosen]
+
+    is_icml, fifth = venues == "ICML", np.arange(len(every)) % 5
+    fifths = [
+        scores(Classifier(*among(is_icml & (fifth != at))), *among(is_icml & (fifth == at)))
+        for at in range(5)
+    ]
+    cells = (
+        f"{np.mean(one):.1%} ({min(one):.1%} to {max(one):.1%})"
+        for one in zip(*fifths, strict=True)
+    )
+    print("  ICML 2026, held back: area {}, right {}; subarea {}, right {}".format(*cells))
+    model = Classifier(*among(is_icml))
+    for name, venue in {"ICLR 2024": "ICLR", "Workshop papers": NEW, "Medical papers": FAR}.items():
+        share, right, *_ = scores(model, *among(venues == venue))
+        told = f", right {right:.1%}" if venue == "ICLR" else ""
+        print(f"  {name} ({sum(venues == venue):,}): area {share:.1%}{told}", flush=True)
 
 
 def main() -> None:
@@ -55,11 +76,9 @@ def main() -> None:
     assert matrix
     every = [row.paper for row in rows if row.paper]
     vectors = matrix.vectors(np.array([row.position for row in rows if row.paper]))
-    print("| | Get an area | Right | Get a subarea | Right | Medical papers | Workshop papers |")
-    for name, given in (("With vectors", vectors), ("Without", vectors[:, :0])):
-        fifths = np.array([measure(every, given, fifth) for fifth in range(5)])
-        cells = (f"{one.mean():.1%} ({one.min():.1%} to {one.max():.1%})" for one in fifths.T)
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    for name, given in (("With vectors", vectors), ("Words and authors alone", vectors[:, :0])):
+        print(name)
+        measure(every, given)
 
 
 if __name__ == "__main__":

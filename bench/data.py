@@ -29,3 +29,9 @@ def listed(name: str) -> list[list[str]]:
     """Both sides of each "a = b" in one of this folder's text files."""
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     return [line.rsplit(" = ", 1) for line in lines if not line.startswith("#")]
+
+
+def iclr_2024() -> Iterator[Item]:
+    """The only other papers whose authors chose an area and a subarea."""
+    papers = json_lines("corpus/virtual_sites_2020_2024.jsonl.gz")
+    return (paper for paper in papers if paper.get("subarea") and paper.get("abstract"))

@@ -1,4 +1,4 @@
-"""How well themes agree with the subareas that authors chose at ICML 2026, and their time."""
+"""How well themes agree with the subareas that authors chose at two conferences, and their time."""
 
 import time
 from dataclasses import replace
@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score
 
 from bench.collection import Collection, engine_url
-from bench.data import json_lines
+from bench.data import iclr_2024, json_lines
 from papersearch.db import Store
 from papersearch.engine.cluster import Cluster
 from papersearch.lists import themes
@@ -46,18 +46,19 @@ def times(searcher: Searcher) -> None:
 def main() -> None:
     with engine_url() as url:
         icml = Collection("themes", url, lambda: json_lines("corpus/icml2026.jsonl.gz"))
-        icml.load(vectors=True)
-        measure(icml)
+        measure("ICML 2026", icml)
+        with Store(icml.settings) as store:
+            times(Searcher(Cluster(icml.settings), store))
+        measure("ICLR 2024", Collection("iclr", url, iclr_2024))
 
 
-def measure(icml: Collection) -> None:
-    without = replace(icml.settings, model=None)
-    for name, settings in (("Words alone", without), ("With vectors", icml.settings)):
+def measure(title: str, conference: Collection) -> None:
+    conference.load(vectors=True)
+    without = replace(conference.settings, model=None)
+    for name, settings in (("words alone", without), ("with vectors", conference.settings)):
         with Store(settings) as store:
-            print(f"{name}, adjusted mutual information:")
-            agreement(searcher := Searcher(Cluster(settings), store))
-            if settings.model:
-                times(searcher)
+            print(f"{title}, {name}, adjusted mutual information:")
+            agreement(Searcher(Cluster(settings), store))
 
 
 if __name__ == "__main__":

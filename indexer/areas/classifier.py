@@ -22,12 +22,14 @@ from papersearch.search.ranking import features
 
 #: The share of inferred areas, and of inferred subareas, that should be right.
 PRECISION = 0.8
-RIDGE = 1.5
+RIDGE = 0.8
 #: What shared authors count for beside shared words.
 AUTHORS = 0.6
 #: A paper is far if its words are less like the nearest examples' than those of nearly every
 #: example are. A mean cosine of `NEAR` is never far.
 NEIGHBOURS, FARTHEST_PERCENT, NEAR = 5, 2, 0.06
+#: Preprints in the examples' own field share fewer words with them than they do with each other.
+LEEWAY = 0.85
 _BLOCK = 500
 
 
@@ -48,7 +50,7 @@ class Classifier:
         self._authors = _authors(examples).T.tocsr()
         self._meanings = features.centred(vectors, self._centre)
         kernel, nearness = self._compare(examples, vectors, but_nearest=1)
-        self._near = min(NEAR, float(np.percentile(nearness, FARTHEST_PERCENT)))
+        self._near = min(NEAR, LEEWAY * float(np.percentile(nearness, FARTHEST_PERCENT)))
 
         kernel[np.diag_indices_from(kernel)] += RIDGE
         inverse = inv(kernel.T, overwrite_a=True, check_finite=False)

@@ -25,12 +25,13 @@ from papersearch.search.ranking import features
 Groups = NDArray[np.intp]
 
 FEWEST, MOST = 3, 12
-#: The dimensions kept of the words, and of words and sentence vectors together.
-OF_WORDS, OF_BOTH = 60, 24
+#: The dimensions kept of the words, and of words and sentence vectors together. Below `MANY`
+#: papers, fewer are kept, since the last would be noise.
+OF_WORDS, OF_BOTH, MANY = 60, 24, 1200
 #: The length of the words beside the sentence vector's 1.
 WORDS = 0.8
 #: Each paper is drawn this far towards so many of its nearest neighbours.
-PULL, NEIGHBOURS = 0.6, 8
+PULL, NEIGHBOURS = 0.3, 8
 #: One run of k-means depends much on its start, so the last one also sees how these grouped.
 TRIALS = (0.7, 1, 1.3, 1.6) * 3
 
@@ -43,12 +44,14 @@ def placed(papers: Sequence[Paper], phrases: Phrases, vectors: Vector) -> Vector
     if any(HAS_CJK.search(paper.heading) for paper in papers):
         counts = hstack([counts, features.counted(papers)], format="csr")
     shared = np.flatnonzero(np.bincount(counts.indices) > 1)
+    kept = min(1, max(0.25, (len(papers) / MANY) ** 0.5))
     with _THREADS.limit(limits=1):  # With more, sums come out in another order each time.
         parts = [np.zeros((len(papers), 1), np.float32)]
         if len(shared):
             words = TfidfTransformer(sublinear_tf=True).fit_transform(counts[:, shared])
-            parts.append(WORDS * _centred(_reduced(words, OF_WORDS)))
-        points = normalize(_reduced(normalize(np.hstack([*parts, _centred(vectors)])), OF_BOTH))
+            parts.append(WORDS * _centred(_reduced(words, int(kept * OF_WORDS))))
+        both = normalize(np.hstack([*parts, _centred(vectors)]))
+        points = normalize(_reduced(both, int(kept * OF_BOTH)))
         count = min(NEIGHBOURS, len(points) // (2 * _number(len(points))))
         blocks = np.array_split(points, 1 + len(points) // 500) if count > 1 else []
         nearest = [np.argpartition(-block @ points.T, count)[:, :count] for block in blocks]
