@@ -65,7 +65,6 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
     large.run("reindex")
     with large.serving(vectors=False) as (site, _):
         large.await_merge()
-        author_box(site, partial(meilisearch.authors, "large"), papers)
         systems: dict[str, System] = {
             "papersearch": lambda query: site.get("/api/search", q=query),
             "/healthz": lambda _: site.get("/healthz"),
@@ -74,6 +73,8 @@ def at_scale(url: str, meilisearch: Meilisearch) -> None:
             "Meilisearch": rival,
         }
         times = race(systems, queries[:WARMING], queries[WARMING:])
+        # By now the worker has been through the papers, as it does once when it starts.
+        author_box(site, partial(meilisearch.authors, "large"), papers)
     in_app, in_calls = large.logged_times("/api/search", TIMED)
     parts = {"of ours, in Flask": in_app, "of that, in the engine call": in_calls}
     show(f"Search of {PAPERS:,} papers", times | parts)
@@ -93,8 +94,9 @@ def author_box(site: Client, rival: System, papers: list[Item]) -> None:
         "Meilisearch": rival,
         "a request for nothing": partial(nothing, site),
     }
-    race(box, names[:50], [])
-    time.sleep(len(papers) / 5000)  # Each web process has begun to fill its cache.
+    for typed in names[:100]:  # New connections reach each web process, which fills its cache.
+        Client(site.url).get("/api/people", name=typed)
+    time.sleep(len(papers) / 5000)
     show(f"Author box, {len(papers):,} papers", times := race(box, names[:400], names[400:800]))
     compare(times, "a request for nothing", "Meilisearch")
     compare(times, "papersearch", "Meilisearch")
