@@ -77,10 +77,9 @@ def change(
     with store.reading() as connection:
         number = tables.get(connection, list_id).id
         moved = [library.get(connection, id).id for id in paper_ids]
-    seen = {key: stored.get(store, key) for key in ([] if fixed(store, number) else shown[:12])}
-    before = fixed(store, number) or [
-        Group(one.label, tuple(one.phrases), tuple(one.paper_ids), key) for key, one in seen.items()
-    ]
+    if not (before := fixed(store, number)):
+        seen = {key: stored.get(store, key) for key in shown[:12]}
+        before = [Group(t.label, tuple(t.phrases), tuple(t.paper_ids), k) for k, t in seen.items()]
     groups = _space(searcher, number, moved).around(before)
     with store.writing() as connection:
         tables.get(connection, number, lock=True)

@@ -93,19 +93,17 @@ class Ordering:
         return found[:most]
 
     def _counted(self, plan: Plan, counting: dict[str, Clause], **options: Any) -> Page:
-        beside = {"query": plan.unfiltered(), "size": 0, "track_total_hits": False}
-        is_listed = plan.found or len(orjson.dumps(beside)) > _LONG_QUERY
+        query = plan.unfiltered(ranked=True)
+        is_listed = plan.found or len(orjson.dumps(query)) > _LONG_QUERY
         first, *others = [counting] if is_listed else facets.apart(counting)
-        request = {"query": plan.unfiltered(ranked=True), "aggs": first, "sort": _sort(plan)}
+        request = {"query": query, "aggs": first, "sort": _sort(plan), "track_total_hits": True}
         if filters := plan.search.filter_clauses():
             request["post_filter"] = {"bool": {"filter": filters}}
-        answers = engine.ask_at_once(
-            self.cluster,
-            [
-                request | options | {"track_total_hits": True},
-                *(beside | {"aggs": part} for part in others),
-            ],
-        )
+        beside = [
+            {"query": plan.unfiltered(), "aggs": part, "size": 0, "track_total_hits": False}
+            for part in others
+        ]
+        answers = engine.ask_at_once(self.cluster, [request | options, *beside])
         counts = {key: one for answer in answers for key, one in answer["aggregations"].items()}
         return Page(answers[0]["hits"]["total"]["value"], counts, answers[0]["hits"]["hits"])
 

@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from papersearch.folding import HAS_CJK
 from papersearch.search.english import singular, without_acronym_plurals
@@ -52,6 +51,8 @@ class Phrases:
     """Which of some papers have each phrase of up to three words. A phrase is a column."""
 
     def __init__(self, papers: Texts) -> None:
+        from scipy.sparse import csr_array  # It takes a tenth of a second to load.
+
         self._pieces: list[str] = []
         ends = []
         for text, keywords in papers:
