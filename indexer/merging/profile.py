@@ -15,7 +15,7 @@ import orjson
 from indexer.merging.authorship import SPELLED_OUT, Authors, spellings
 from papersearch.folding import HAS_CJK, folded_words
 from papersearch.papers.markup import plain
-from papersearch.papers.match_keys import number, title_words
+from papersearch.papers.match_keys import number, title_key, title_words
 from papersearch.papers.names import name_words
 from papersearch.papers.paper import Record
 
@@ -120,13 +120,13 @@ class Profile:
         written = plain(self.record.title or "").lower()
         if written.isascii():
             return {self.title}
-        return {self.title, "".join(title_words(written.translate(SPELLED_OUT)))}
+        return {self.title, title_key(written.translate(SPELLED_OUT))}
 
     @cached_property
     def main_title(self) -> str:
         """What stands before the subtitle, in the form of `title`. Empty if there is none."""
         main, colon, _ = (self.record.title or "").partition(": ")
-        return "".join(title_words(main)) if colon else ""
+        return title_key(main) if colon else ""
 
     @cached_property
     def abstract(self) -> list[str]:

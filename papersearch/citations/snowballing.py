@@ -13,8 +13,7 @@ from papersearch.db import Store
 from papersearch.http import Client
 from papersearch.lists import tables as list_tables
 from papersearch.lists.tables import PaperList
-from papersearch.marks import verdicts
-from papersearch.marks.tables import KEEP
+from papersearch.marks import service as marks
 from papersearch.papers import library
 from papersearch.papers.paper import Paper
 
@@ -61,9 +60,8 @@ def snowball(store: Store, client: Client, list_id: str | int, seconds: float) -
     with store.reading() as connection:
         found = list_tables.get(connection, list_id)
         listed = list_tables.contents(connection, found.id).positions
-        read = verdicts.standing(connection, found.id)
-        ids = [id for id, given in read.items() if id in listed and KEEP in given.values()]
-        rows = library.load(connection, ids := ids[-KEEPERS:])
+        ids = [id for id in marks.kept.within(connection, found.id) if id in listed][-KEEPERS:]
+        rows = library.load(connection, ids)
     keepers = {id: paper for id in ids if (paper := rows[id].paper)}
     made = Snowball(found, len(keepers))
     seen: dict[str, dict[str, tuple[Work, set[str]]]] = {name: {} for name in DIRECTIONS}

@@ -62,9 +62,8 @@ def entries(searcher: Searcher, member: Member, saved: SavedSearch) -> list[tupl
     search = scopes.narrowed(searcher.store, member, replace(saved.search, sort="added"))
     matching.catch_up(searcher, [(member, saved)])
     with searcher.store.reading() as connection:
-        arrived, rule = tables.latest(connection, saved.id, MOST), search.restriction
-    among = frozenset(arrived) if rule.only_ids is None else rule.only_ids.intersection(arrived)
-    ids = searcher.first_ids(replace(search, restriction=replace(rule, only_ids=among)), MOST)
+        arrived = tables.latest(connection, saved.id, MOST)
+    ids = searcher.first_ids(replace(search, restriction=search.restriction.within(arrived)), MOST)
     earlier, recent = searcher.first_ids(search, MOST), clock.now(-RECENT)
     with searcher.store.reading() as connection:
         old = records.backfill_among(connection, earlier)

@@ -78,14 +78,9 @@ def catch_up(searcher: Searcher, owned: Iterable[tuple[Member, SavedSearch]]) ->
         raise errors[0]
     # A late baseline is of the team's data as it was, so what has changed since is still to come.
     begun = {one.saved.id for one in trials if one.saved.revision is None and one.scope}
-    with store.reading() as connection:
-        again = [
-            (m, s)
-            for m, one in owned
-            if one.id in begun
-            for s in tables.find(connection, id=one.id)
-        ]
-    if again:
+    if owners := {saved.id: member for member, saved in owned if saved.id in begun}:
+        with store.reading() as connection:
+            again = [(owners[id], one) for id in owners for one in tables.find(connection, id=id)]
         catch_up(searcher, again)
 
 
@@ -136,8 +131,7 @@ def _tried(
         return _Trial(saved, scope, indexed, found)
     among = changed(saved.revision)
     if len(among) <= FEW:
-        ids = frozenset(among) if rule.only_ids is None else rule.only_ids.intersection(among)
-        search = replace(search, restriction=replace(rule, only_ids=ids, positions=among))
+        search = replace(search, restriction=replace(rule.within(among), positions=among))
     found = {id: at for id, at in searcher.positions(search).items() if id in among}
     # Until namesakes are told apart, a new paper goes to the first person of its author's name.
     others = among.keys() - found.keys() if "person" in search.filters else ()

@@ -20,10 +20,10 @@ def status(given: Collection[str | None]) -> str:
 
 
 @reads
-def kept(connection: Connection, list_id: int | None) -> set[str]:
+def kept(connection: Connection, list_id: int | None) -> list[str]:
     """What anyone keeps, in a list or outside any."""
     read = verdicts.standing(connection, list_id)
-    return {paper for paper, given in read.items() if KEEP in given.values()}
+    return [paper for paper, given in read.items() if KEEP in given.values()]
 
 
 @writes

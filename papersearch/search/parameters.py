@@ -89,6 +89,11 @@ class Restriction:
         after = {"range": {"position": {"gt": self.after_position}}}
         return found if self.after_position is None else [*found, after]
 
+    def within(self, ids: Iterable[str]) -> Self:
+        """This restriction, for only some papers."""
+        among = frozenset(ids) if self.only_ids is None else self.only_ids.intersection(ids)
+        return replace(self, only_ids=among)
+
     @cached_property
     def _allowed(self) -> list[Clause]:
         ids = self.only_ids or frozenset()

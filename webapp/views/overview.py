@@ -49,7 +49,7 @@ def page() -> str:
         chips=chips,
         discs=theme_map.discs(found) if found else [],
         too_many=too_many,
-        kept=marks.kept(services().store, wanted.list_id) if g.member and found else (),
+        kept=set(marks.kept(services().store, wanted.list_id)) if g.member and found else (),
         map_size=(theme_map.WIDTH, theme_map.HEIGHT),
         linked_dots=theme_map.LINKED,
     )
